@@ -1,16 +1,14 @@
 // T-SQL's words and quoting.
 
 /**
- * The server's own lists, in upper case.
- * @type {{keywords: string[], reserved: string[], functions: string[]}}
+ * The server's own lists, in upper case, and its pattern for what may be a secret.
+ * @type {{keywords: string[], reserved: string[], functions: string[], secret: string}}
  */
 export const words = await (await fetch(new URL("words.json", import.meta.url))).json();
 
 const RESERVED = new Set(words.reserved);
 
-/** Goes by words and not by syntax, since a mistyped statement holds its secret too. */
-const SECRET =
-  /credential|secret|passw|pwd|token|(access|account)_?key|(sig|signature)=|:\/\/\S*[@?]|\b(create|alter)\s+login\b|\bremote\s+table\b|\bidentity\s*=/i;
+const SECRET = new RegExp(words.secret, "i");
 
 /** @param {string} sql */
 export const mayHoldSecret = (sql) => SECRET.test(sql);

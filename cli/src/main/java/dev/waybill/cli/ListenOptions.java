@@ -1,7 +1,5 @@
 package dev.waybill.cli;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.waybill.io.Disk;
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
@@ -124,13 +122,7 @@ final class ListenOptions {
       return Optional.ofNullable(streams.environment().get(TOKEN));
     }
     try {
-      if (Files.notExists(tokenFile)) {
-        // A temporary file is made readable by its owner alone, where the system can do that.
-        Path fresh =
-            Files.createTempFile(
-                requireNonNull(tokenFile.toAbsolutePath().getParent()), ".token", "");
-        Files.move(Files.writeString(fresh, Credentials.newToken() + "\n"), tokenFile);
-      }
+      Disk.createPrivate(tokenFile, Credentials.newToken() + "\n");
       return Optional.of(Files.readString(tokenFile).strip());
     } catch (IOException e) {
       throw new StatementException(

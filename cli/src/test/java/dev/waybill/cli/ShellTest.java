@@ -52,6 +52,9 @@ class ShellTest {
     history.add("COPY INTO t FROM 'https://me:pw@host/f';");
     history.add("COPY INTO t FROM 'https://host/f?sv=1&sig=abc';");
     history.add("CREATE LOGIN a WITH PASSWORD = 'b'");
+    history.add("CREAT LOGIN a WITH PASWORD = 'b'");
+    history.add("CREATE REMOT TABLE t AT ('b') AS SELECT 1");
+    history.add("COPY INTO t FROM 'https://host/a file?sv=b';");
     history.add("SELECT 1;");
 
     assertThat(history).extracting(History.Entry::line).containsExactly("SELECT 1;");

@@ -93,6 +93,7 @@ final class Deployer {
     Catalog others = module.mode() == Creation.CREATE ? catalog.without(module.name()) : catalog;
     collect(
         () -> {
+          WrittenSecrets.refuse(module.statement());
           var unused =
               transactions
                   .access()

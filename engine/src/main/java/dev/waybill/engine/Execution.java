@@ -188,6 +188,7 @@ final class Execution implements ScriptRun.Handler {
     if (transactions.readOnly) {
       ReadOnly.admit(statement);
     }
+    WrittenSecrets.refuse(statement);
     if (statement instanceof Security security) {
       return administer(security);
     }

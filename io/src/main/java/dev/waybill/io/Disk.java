@@ -1,5 +1,7 @@
 package dev.waybill.io;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,6 +44,19 @@ public final class Disk {
       createDirectories(parent);
       Files.createDirectories(directory);
       syncDirectory(parent);
+    }
+  }
+
+  /** Makes a file, unless it exists, that only its owner can read where the system can do that. */
+  public static void createPrivate(Path file, String text) throws IOException {
+    if (Files.notExists(file)) {
+      Path fresh =
+          Files.createTempFile(requireNonNull(file.toAbsolutePath().getParent()), ".waybill-", "");
+      try {
+        Files.move(Files.writeString(fresh, text), file);
+      } finally {
+        discard(fresh);
+      }
     }
   }
 

@@ -16,6 +16,9 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.List;
@@ -235,6 +238,29 @@ class GuardsTest {
         assertThat(owner.mutate("COPY INTO t FROM " + source).outcome())
             .as(source)
             .isEqualTo("403 source_denied");
+      }
+    }
+  }
+
+  @Test
+  void theTemporaryFolderOpensNoOtherSessionsFiles(@TempDir Path plain) throws Exception {
+    Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+    Path rows = Files.writeString(plain.resolve("t.csv"), "1\n");
+    Session.Options options =
+        Session.Options.DEFAULT.withSources(SourceOptions.DEFAULT.allowing(temporary.toString()));
+    try (Warehouse inside = Warehouse.temporary();
+        Server other = Server.start(inside, new ServerOptions().sessions(options));
+        Connection tds = DriverManager.getConnection(other.jdbcUrl());
+        Statement sql = tds.createStatement()) {
+      Http owner = Http.ofOwner(other);
+      String source = owner.send("POST", "uploads?name=t.csv", "2\n").ok().get("source").asText();
+      owner.mutate("CREATE TABLE t (n int); COPY INTO t FROM '" + source + "'").ok();
+
+      assertThat(sql.executeUpdate("COPY INTO t FROM '" + rows + "'")).isEqualTo(1);
+      String upload = source.replace("upload://files", "waybill-uploads-*/*");
+      for (String closed : List.of(upload, "way*" + upload.substring("waybill".length()))) {
+        assertThatThrownBy(() -> sql.execute("COPY INTO t FROM '" + temporary + "/" + closed + "'"))
+            .hasMessageContaining("not among the allowed sources");
       }
     }
   }

@@ -195,11 +195,6 @@ public final class Script {
     return last == TsqlLexer.GO || (last == TsqlLexer.SEMICOLON && open <= 0 && !procedure);
   }
 
-  /** Whether any of the text would be masked when it is shown. */
-  public boolean holdsSecret() {
-    return !whole().masked().equals(source.text());
-  }
-
   Source source() {
     return source;
   }

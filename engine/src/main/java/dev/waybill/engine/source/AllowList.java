@@ -14,15 +14,35 @@ public interface AllowList {
   /** Whether a file or folder is within one of them, once links are resolved. */
   boolean allows(String location);
 
-  /** Those below some folders and {@code s3://} prefixes, less the withheld places in each. */
+  /**
+   * Those below some folders and {@code s3://} prefixes, less the withheld places in each and the
+   * files that Waybill keeps in the temporary folder.
+   */
   static AllowList of(List<String> bases, List<String> withheld) {
     return location ->
         bases.stream()
-            .filter(base -> holds(base, location))
+            .filter(base -> holds(base, location) && !leadsToScratch(base, location))
             .anyMatch(
                 base ->
                     withheld.stream()
                         .noneMatch(place -> holds(place, location) && holds(base, place)));
+  }
+
+  /** Uploads, #temp tables and spilled rows belong to other users, in this process or another. */
+  private static boolean leadsToScratch(String base, String location) {
+    String temporary = System.getProperty("java.io.tmpdir");
+    if (!Stores.isLocal(base)) {
+      return false;
+    }
+    try {
+      Path folder = resolved(Path.of(temporary).toAbsolutePath());
+      Path path = resolved(Path.of(location).toAbsolutePath());
+      return folder.startsWith(Path.of(base).toRealPath())
+          && path.startsWith(folder)
+          && folder.relativize(path).toString().startsWith("waybill-");
+    } catch (IOException e) {
+      return true;
+    }
   }
 
   private static boolean holds(String base, String location) {

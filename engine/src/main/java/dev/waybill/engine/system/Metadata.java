@@ -16,6 +16,7 @@ import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.op.TableRef;
 import dev.waybill.planner.bind.Caller;
 import dev.waybill.planner.bind.CatalogFacts;
+import dev.waybill.sql.tree.Secrets;
 import dev.waybill.storage.Branch;
 import dev.waybill.storage.Store;
 import java.time.Instant;
@@ -144,7 +145,7 @@ public final class Metadata {
 
   /** Some of an object's text, if the user may alter it, with stars in place of secrets. */
   @Nullable String definition(Relation owner, String text) {
-    return rights.holds(Permission.ALTER, owner) ? SystemView.masked(text) : null;
+    return rights.holds(Permission.ALTER, owner) ? Secrets.mask(text) : null;
   }
 
   /** The number of each thing that the user sees and that a permission can be on. */

@@ -9,6 +9,7 @@ import dev.waybill.sql.tree.Dml;
 import dev.waybill.sql.tree.External;
 import dev.waybill.sql.tree.Option;
 import dev.waybill.sql.tree.RoutineStatement;
+import dev.waybill.sql.tree.Secrets;
 import dev.waybill.sql.tree.Span;
 import dev.waybill.sql.tree.Statement;
 import java.lang.ref.SoftReference;
@@ -146,7 +147,7 @@ public final class Request {
 
   /** The start of a text, with stars in place of its secrets. */
   static String shown(String text, int length) {
-    String masked = SystemView.masked(text.substring(0, Math.min(text.length(), length + SHOWN)));
+    String masked = Secrets.mask(text.substring(0, Math.min(text.length(), length + SHOWN)));
     if (masked.length() <= length) {
       return masked;
     }

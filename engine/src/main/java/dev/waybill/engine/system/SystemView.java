@@ -9,8 +9,6 @@ import dev.waybill.plan.op.Values;
 import dev.waybill.plan.type.Collation;
 import dev.waybill.plan.type.SqlType;
 import dev.waybill.planner.bind.Caller;
-import dev.waybill.sql.tree.Source;
-import dev.waybill.sql.tree.Span;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -47,11 +45,6 @@ record SystemView<T>(Name name, Function<Metadata, Stream<T>> source, List<Field
 
   static SqlType text(int length) {
     return SqlType.nvarchar(length, Collation.DEFAULT);
-  }
-
-  /** SQL with stars in place of its secrets. */
-  static String masked(String sql) {
-    return new Span(new Source("", sql), 0, sql.length()).masked();
   }
 
   static SqlType code(int length) {

@@ -26,8 +26,7 @@ import dev.waybill.plan.expr.Columns;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.function.Database;
 import dev.waybill.plan.op.SqlWriter;
-import dev.waybill.sql.tree.Source;
-import dev.waybill.sql.tree.Span;
+import dev.waybill.sql.tree.Secrets;
 import java.lang.reflect.Field;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -184,8 +183,7 @@ public final class CatalogFacts implements Database {
           SqlWriter.quote(view.name().schema()) + "." + SqlWriter.quote(view.name().name());
       text = Optional.of("CREATE VIEW " + name + columns + " AS " + view.query());
     }
-    return text.filter(unused -> caller.own().holds(Permission.ALTER, module))
-        .map(sql -> new Span(new Source("", sql), 0, sql.length()).masked());
+    return text.filter(unused -> caller.own().holds(Permission.ALTER, module)).map(Secrets::mask);
   }
 
   @Override

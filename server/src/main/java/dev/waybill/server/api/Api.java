@@ -12,6 +12,7 @@ import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.server.Gateway;
 import dev.waybill.server.format.ResultCsv;
+import dev.waybill.server.format.ResultJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -87,7 +88,7 @@ public final class Api implements AutoCloseable {
       json.writeNumberField("nodes", gateway.sessions().topology().nodes());
       json.writeNumberField("distributions", gateway.sessions().topology().distributions());
       json.writeBooleanField("schema_only", session.project().isPresent());
-      Schema.strings("engines", gateway.engines().keySet(), json);
+      ResultJson.strings("engines", gateway.engines().keySet(), json);
     }
   }
 

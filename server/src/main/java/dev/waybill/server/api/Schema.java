@@ -7,8 +7,8 @@ import dev.waybill.catalog.Name;
 import dev.waybill.engine.Overview;
 import dev.waybill.engine.Rows;
 import dev.waybill.plan.op.SqlWriter;
+import dev.waybill.server.format.ResultJson;
 import java.io.IOException;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.LongStream;
 
@@ -33,7 +33,7 @@ final class Schema {
                   name -> Name.fold(name.schema() + "." + name.name()).contains(wanted));
           json.writeStringField("database", session.database());
           json.writeStringField("branch", session.branch());
-          strings("schemas", all.schemas(), json);
+          ResultJson.strings("schemas", all.schemas(), json);
           json.writeArrayFieldStart("objects");
           List<Overview.Entry> shown = within(client.bounds(), all.entries());
           for (Overview.Entry entry : shown) {
@@ -78,19 +78,13 @@ final class Schema {
     if (entry.storage().isPresent()) {
       Overview.Storage storage = entry.storage().get();
       json.writeStringField("distribution", storage.distribution().name());
-      strings("distribution_columns", storage.hashColumns(), json);
+      ResultJson.strings("distribution_columns", storage.hashColumns(), json);
       if (storage.rows().isPresent()) {
         json.writeNumberField("rows", storage.rows().getAsLong());
         json.writeStringField("rows_kind", storage.counted() ? "measured" : "estimated");
       }
     }
     json.writeEndObject();
-  }
-
-  static void strings(String name, Collection<String> values, JsonGenerator json)
-      throws IOException {
-    json.writeFieldName(name);
-    json.writeArray(values.toArray(String[]::new), 0, values.size());
   }
 
   void space(Client client, Input input, JsonGenerator json) {

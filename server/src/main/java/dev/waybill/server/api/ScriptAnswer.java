@@ -142,8 +142,7 @@ final class ScriptAnswer implements Consumer<Result> {
   void end() throws IOException {
     Answer.unwind(json);
     if (!messages.isEmpty()) {
-      json.writeFieldName("messages");
-      json.writeArray(messages.toArray(String[]::new), 0, messages.size());
+      ResultJson.strings("messages", messages, json);
     }
     if (omitted > 0) {
       json.writeNumberField("omitted", omitted);

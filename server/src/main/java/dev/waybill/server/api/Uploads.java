@@ -51,7 +51,7 @@ public final class Uploads implements AutoCloseable {
   SourceOptions openTo(Identity user, SourceOptions base) {
     expire();
     List<Upload> own = of(user).toList();
-    SourceOptions options = root.map(all -> base.withholding(all.toString())).orElse(base);
+    SourceOptions options = base;
     for (Upload upload : own) {
       options = options.allowing(upload.file.toString());
     }

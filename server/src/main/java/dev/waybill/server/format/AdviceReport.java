@@ -4,16 +4,14 @@ import static dev.waybill.explain.Figures.bytes;
 import static dev.waybill.explain.Figures.count;
 import static java.util.function.UnaryOperator.identity;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.waybill.catalog.Catalog;
 import dev.waybill.explain.Figures;
+import dev.waybill.explain.PlanJson;
 import dev.waybill.explain.Printable;
 import dev.waybill.planner.advise.Advice;
 import dev.waybill.planner.advise.AdviceScript;
 import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -178,36 +176,32 @@ public final class AdviceReport {
   }
 
   public String json() {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
-      json.writeStartObject();
-      json.writeStringField("kind", "estimated");
-      json.writeNumberField("nodes", advice.topology().nodes());
-      json.writeNumberField("distributions", advice.topology().distributions());
-      change(json, "bytes_moved", advice.before(), advice.after());
-      change(json, "replicated_bytes", advice.replicasBefore(), advice.replicasAfter());
-      json.writeNumberField("replica_budget_bytes", Math.rint(advice.replicaLimit()));
-      json.writeNumberField("plans", advice.plans());
-      json.writeBooleanField("settled", advice.settled());
-      json.writeArrayFieldStart("tables");
-      for (Advice.Choice choice : advice.tables()) {
-        table(json, choice);
-      }
-      json.writeEndArray();
-      json.writeArrayFieldStart("statements");
-      for (Advice.Effect effect : advice.statements()) {
-        json.writeStartObject();
-        json.writeStringField("place", effect.place());
-        json.writeNumberField("weight", effect.weight());
-        change(json, "bytes_moved", effect.before(), effect.after());
-        json.writeEndObject();
-      }
-      json.writeEndArray();
-      json.writeEndObject();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    return PlanJson.object(this::fields);
+  }
+
+  private void fields(JsonGenerator json) throws IOException {
+    json.writeStringField("kind", "estimated");
+    json.writeNumberField("nodes", advice.topology().nodes());
+    json.writeNumberField("distributions", advice.topology().distributions());
+    change(json, "bytes_moved", advice.before(), advice.after());
+    change(json, "replicated_bytes", advice.replicasBefore(), advice.replicasAfter());
+    json.writeNumberField("replica_budget_bytes", Math.rint(advice.replicaLimit()));
+    json.writeNumberField("plans", advice.plans());
+    json.writeBooleanField("settled", advice.settled());
+    json.writeArrayFieldStart("tables");
+    for (Advice.Choice choice : advice.tables()) {
+      table(json, choice);
     }
-    return text.toString();
+    json.writeEndArray();
+    json.writeArrayFieldStart("statements");
+    for (Advice.Effect effect : advice.statements()) {
+      json.writeStartObject();
+      json.writeStringField("place", effect.place());
+      json.writeNumberField("weight", effect.weight());
+      change(json, "bytes_moved", effect.before(), effect.after());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   private static void table(JsonGenerator json, Advice.Choice choice) throws IOException {
@@ -216,8 +210,7 @@ public final class AdviceReport {
     json.writeNumberField("bytes", Math.rint(choice.bytes()));
     json.writeStringField("before", choice.current().text(choice.table(), identity()));
     json.writeStringField("after", choice.advised().text(choice.table(), identity()));
-    json.writeFieldName("guesses");
-    json.writeArray(choice.guesses().toArray(String[]::new), 0, choice.guesses().size());
+    ResultJson.strings("guesses", choice.guesses(), json);
     if (choice.changes()) {
       json.writeStringField("sql", AdviceScript.alter(choice));
     }

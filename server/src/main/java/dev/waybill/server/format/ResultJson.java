@@ -7,6 +7,7 @@ import dev.waybill.plan.error.Position;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.type.SqlType;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -82,5 +83,12 @@ public final class ResultJson {
       json.writeStringField("hint", error.hint().get());
     }
     json.writeEndObject();
+  }
+
+  /** Writes a field that is an array of strings. */
+  public static void strings(String name, Collection<String> values, JsonGenerator json)
+      throws IOException {
+    json.writeFieldName(name);
+    json.writeArray(values.toArray(String[]::new), 0, values.size());
   }
 }

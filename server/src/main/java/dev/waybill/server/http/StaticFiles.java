@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.waybill.plan.function.Functions;
+import dev.waybill.server.format.ResultJson;
 import dev.waybill.sql.Keywords;
+import dev.waybill.sql.tree.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -75,19 +76,11 @@ final class StaticFiles {
     }
   }
 
-  /** What the editor colours and completes. */
+  /** What the editor colours and completes, and what it keeps out of the browser's storage. */
   private static void words(JsonGenerator json) throws IOException {
-    list("keywords", Keywords.all(), json);
-    list("reserved", Keywords.reserved(), json);
-    list("functions", Functions.names(), json);
-  }
-
-  private static void list(String name, Collection<String> words, JsonGenerator json)
-      throws IOException {
-    json.writeArrayFieldStart(name);
-    for (String word : words) {
-      json.writeString(word);
-    }
-    json.writeEndArray();
+    ResultJson.strings("keywords", Keywords.all(), json);
+    ResultJson.strings("reserved", Keywords.reserved(), json);
+    ResultJson.strings("functions", Functions.names(), json);
+    json.writeStringField("secret", Secrets.MENTION.pattern());
   }
 }

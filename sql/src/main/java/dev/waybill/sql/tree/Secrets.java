@@ -7,7 +7,23 @@ import java.util.regex.Pattern;
  * Hides the secrets in a script. It works on the bare text, comments included, because a statement
  * that does not parse is shown too. Every character keeps its offset.
  */
-final class Secrets {
+public final class Secrets {
+  /**
+   * Finds what may be a secret, in text that is better forgotten than kept. It goes by words, since
+   * a mistyped statement holds its secret too. The workbench reads it as JavaScript's, and so it
+   * keeps to the syntax that both languages have.
+   */
+  public static final Pattern MENTION =
+      Pattern.compile(
+          String.join(
+              "|",
+              "credential|secret|passw|pwd|token|(access|account)_?key|(sig|signature)=",
+              "://[^\\r\\n']{0,2000}[@?]",
+              "\\b(create|alter)\\s+login\\b|\\blogin\\s+\\S{1,200}\\s+with\\b",
+              "\\bremote\\s+table\\b|\\bat[\\s(]+N?['\"\u2018\u201C]",
+              "\\bidentity[\\]\"]?\\s*([=:]|N?')"),
+          Pattern.CASE_INSENSITIVE);
+
   private static final String GAP = "(?:\\s++|/\\*.{0,1000}?\\*/|--[^\\r\\n]*+)*+";
 
   /** A string, of which the closing quote may be missing. */
@@ -46,7 +62,8 @@ final class Secrets {
 
   private Secrets() {}
 
-  static String mask(String text) {
+  /** The text with stars in place of its secrets. */
+  public static String mask(String text) {
     char[] masked = text.toCharArray();
     hide(NAMED.matcher(text), masked);
     hide(LOGIN.matcher(text), masked);
