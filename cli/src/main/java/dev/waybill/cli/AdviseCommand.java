@@ -107,7 +107,7 @@ final class AdviseCommand implements Subcommand {
                 streams,
                 failures,
                 (script, onFailure) -> session.collect(workload, script, onFailure, receiver));
-    if (status != Main.DONE && (!scripts.keepGoing || Thread.currentThread().isInterrupted())) {
+    if (status != Main.DONE && !scripts.goesOn()) {
       return status;
     }
     if (workload.isEmpty()) {

@@ -1,11 +1,11 @@
 package dev.waybill.cli;
 
+import dev.waybill.engine.Measurer;
 import dev.waybill.engine.OnFailure;
+import dev.waybill.engine.PlanText;
 import dev.waybill.engine.Result;
 import dev.waybill.engine.Session;
-import dev.waybill.explain.Figures;
 import dev.waybill.explain.Format;
-import dev.waybill.explain.Printable;
 import dev.waybill.explain.picture.Picture;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.sql.Script;
@@ -87,13 +87,7 @@ final class ExplainCommand implements Subcommand {
                           streams,
                           failures,
                           (script, onFailure) ->
-                              PICTURES.contains(chosen)
-                                  ? plan(
-                                      session, script, onFailure, result -> draw(result, failures))
-                                  : chosen instanceof Format format
-                                      ? explain(session, script, onFailure, format, failures)
-                                      : session.explain(
-                                          script, onFailure, result -> save(result, failures))));
+                              explain(session, script, onFailure, chosen, failures)));
       if (status == Main.DONE && chosen instanceof PlanForm form) {
         if (saved.size() != 1) {
           throw new UsageException("a plan file holds one plan, and this SQL has " + saved.size());
@@ -126,12 +120,10 @@ final class ExplainCommand implements Subcommand {
     }
     List<Result> results = new ArrayList<>();
     boolean succeeded = session.explain(script, onFailure, results::add);
+    Measurer measurer = new Measurer(session);
     for (Result result : results) {
       try {
-        receiver.accept(
-            result instanceof Result.Planned planned
-                ? new Result.Planned(planned.plan(), session.analyze(planned.plan().statement()))
-                : result);
+        receiver.accept(measurer.measured(result));
       } catch (StatementException e) {
         receiver.accept(new Result.Failed(e));
         succeeded = false;
@@ -143,9 +135,21 @@ final class ExplainCommand implements Subcommand {
     return succeeded;
   }
 
-  private void draw(Result result, ResultPrinter failures) {
+  private boolean explain(
+      Session session, Script script, OnFailure onFailure, Enum<?> chosen, ResultPrinter failures) {
+    if (chosen instanceof Format format && !PICTURES.contains(format)) {
+      return print(session, script, onFailure, format, failures);
+    }
+    Consumer<Result.Planned> keep =
+        chosen instanceof PlanForm
+            ? planned -> saved.add(planned.plan().toBytes())
+            : planned -> pictures.add(Picture.of(planned.document()));
+    return plan(session, script, onFailure, result -> sort(result, keep, failures));
+  }
+
+  private static void sort(Result result, Consumer<Result.Planned> plans, ResultPrinter failures) {
     if (result instanceof Result.Planned planned) {
-      pictures.add(Picture.of(planned.document()));
+      plans.accept(planned);
     } else if (result instanceof Result.Failed || result instanceof Result.Skipped) {
       failures.accept(result);
     }
@@ -164,15 +168,7 @@ final class ExplainCommand implements Subcommand {
     return pictures.get(0).svg();
   }
 
-  private void save(Result result, ResultPrinter failures) {
-    if (result instanceof Result.Planned planned) {
-      saved.add(planned.plan().toBytes());
-    } else if (result instanceof Result.Failed || result instanceof Result.Skipped) {
-      failures.accept(result);
-    }
-  }
-
-  private boolean explain(
+  private boolean print(
       Session session, Script script, OnFailure onFailure, Format format, ResultPrinter failures) {
     Streams streams = failures.streams;
     List<Result> results = new ArrayList<>();
@@ -190,23 +186,17 @@ final class ExplainCommand implements Subcommand {
               }
             });
     boolean titled = format == Format.TREE && (scripts.several() || texts.size() > 1);
-    for (Result result : results) {
-      if (result instanceof Result.Planned planned) {
-        if (titled) {
-          String title = streams.outPalette().accent(title(planned.document().statement()));
-          streams.println(plans == 0 ? title : "\n" + title);
-        }
-        streams.println(texts.remove());
-        plans++;
-      } else if (result instanceof Result.Failed || result instanceof Result.Skipped) {
-        failures.accept(result);
-      }
-    }
+    Consumer<Result.Planned> print =
+        planned -> {
+          if (titled) {
+            streams.println(
+                (plans == 0 ? "" : "\n")
+                    + PlanText.title(planned.document(), streams.outPalette()));
+          }
+          streams.println(texts.remove());
+          plans++;
+        };
+    results.forEach(result -> sort(result, print, failures));
     return succeeded;
-  }
-
-  /** The start of a statement, to tell its plan from the others. */
-  private static String title(String statement) {
-    return "-- " + Printable.line(Figures.start(statement));
   }
 }

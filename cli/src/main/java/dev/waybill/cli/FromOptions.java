@@ -3,12 +3,15 @@ package dev.waybill.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.waybill.document.PlanDocument;
+import dev.waybill.engine.LivePlans;
+import dev.waybill.engine.OnFailure;
+import dev.waybill.engine.PlanText;
 import dev.waybill.engine.Result;
-import dev.waybill.engine.SavedPlan;
 import dev.waybill.explain.Format;
 import dev.waybill.explain.live.LiveEngine;
-import dev.waybill.explain.live.LiveException;
 import dev.waybill.explain.live.LiveOptions;
+import dev.waybill.plan.error.StatementException;
+import dev.waybill.sql.Script;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -75,24 +79,25 @@ final class FromOptions {
     Streams streams = failures.streams;
     LiveEngine engine = engine("--from", analyze, streams);
     List<PlanDocument> plans = new ArrayList<>();
-    int status =
-        scripts.run(
-            streams,
-            failures,
-            (script, onFailure) -> {
-              List<String> statements = new ArrayList<>();
-              boolean succeeded =
-                  attempt(() -> statements.addAll(engine.statements(script.text())), failures);
-              for (String statement : statements) {
-                if (succeeded || scripts.keepGoing) {
-                  succeeded &=
-                      attempt(() -> plans.add(SavedPlan.from(engine, statement)), failures);
-                }
-              }
-              return succeeded;
-            });
+    BiPredicate<Script, OnFailure> ask =
+        (script, onFailure) -> {
+          List<String> statements = new ArrayList<>();
+          boolean succeeded =
+              attempt(
+                  () -> statements.addAll(LivePlans.statements(engine, script.text())), failures);
+          for (String statement : statements) {
+            if (succeeded || scripts.goesOn()) {
+              succeeded &= attempt(() -> plans.add(LivePlans.of(engine, statement)), failures);
+            }
+          }
+          return succeeded;
+        };
+    int status;
+    try (Interruption interruption = new Interruption()) {
+      status = interruption.during(() -> scripts.run(streams, failures, ask));
+    }
     if (!plans.isEmpty()) {
-      streams.println(SavedPlan.render(plans, format, streams.outPalette()));
+      streams.println(PlanText.render(plans, format, streams.outPalette()));
     } else if (status == Main.DONE) {
       streams.notice("Nothing to explain: there is no query.");
     }
@@ -103,8 +108,8 @@ final class FromOptions {
     try {
       work.run();
       return true;
-    } catch (LiveException e) {
-      failures.accept(new Result.Failed(SavedPlan.failure(e)));
+    } catch (StatementException e) {
+      failures.accept(new Result.Failed(e));
       return false;
     }
   }

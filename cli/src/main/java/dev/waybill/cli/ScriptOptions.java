@@ -60,6 +60,11 @@ final class ScriptOptions {
     return sql != null || !files.isEmpty();
   }
 
+  /** Whether the work is to go on after a failure. */
+  boolean goesOn() {
+    return keepGoing && !Thread.currentThread().isInterrupted();
+  }
+
   boolean several() {
     return files.size() > 1;
   }
@@ -82,7 +87,7 @@ final class ScriptOptions {
       }
     }
     for (Script script : scripts) {
-      if (succeeded || (keepGoing && !Thread.currentThread().isInterrupted())) {
+      if (succeeded || goesOn()) {
         succeeded &= runner.test(script, keepGoing ? OnFailure.CONTINUE : OnFailure.STOP);
       }
     }

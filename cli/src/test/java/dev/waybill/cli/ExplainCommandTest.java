@@ -71,4 +71,18 @@ class ExplainCommandTest {
             folder.resolve("table.sql").toString());
     return Run.of(Stream.concat(command, Stream.of(args)).toArray(String[]::new));
   }
+
+  @Test
+  void analyzingRefusesAStatementThatWouldRunWithoutWhatPrecedesIt() {
+    Run run =
+        Run.of(
+            "explain",
+            "--temporary",
+            "--analyze",
+            "-c",
+            "SET DATEFORMAT dmy; SELECT CAST('01/02/03' AS date)");
+
+    assertThat(run.err()).contains("plan 1 cannot be measured: it follows a statement");
+    assertThat(run.status()).isEqualTo(1);
+  }
 }

@@ -17,6 +17,8 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -162,6 +164,32 @@ class FreshPlansTest {
         sql.execute("DROP TABLE live_plans");
       }
     }
+  }
+
+  @Test
+  void interruptingStopsTheStatementInPostgresql() throws Exception {
+    String running =
+        "SELECT count(*) FROM pg_stat_activity WHERE query LIKE 'EXPLAIN%pg_sleep(601)' AND state = 'active'";
+    try (Connection connection = postgres();
+        Statement sql = connection.createStatement()) {
+      FutureTask<Run> run =
+          new FutureTask<>(() -> live("SELECT pg_sleep(601)", "--analyze", "--timeout", "600"));
+      Thread thread = new Thread(run);
+      thread.start();
+      awaitAnswer(sql, running, "1");
+
+      thread.interrupt();
+
+      assertThat(run.get(1, TimeUnit.MINUTES).err()).contains("error[cancelled]");
+      awaitAnswer(sql, running, "0");
+    }
+  }
+
+  private static void awaitAnswer(Statement sql, String query, String answer) throws Exception {
+    for (int tries = 0; tries < 3_000 && !ask(sql, query).equals(answer); tries++) {
+      Thread.sleep(20);
+    }
+    assertThat(ask(sql, query)).isEqualTo(answer);
   }
 
   private static Run live(String sql, String... options) {

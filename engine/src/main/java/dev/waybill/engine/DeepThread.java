@@ -45,6 +45,11 @@ final class DeepThread<T> {
     return started;
   }
 
+  /** Does some work that cannot be cancelled, and from which only a failure to show escapes. */
+  static <T> T call(Supplier<T> work) {
+    return start(() -> Failures.guarded(work)).result(() -> {});
+  }
+
   private void run(Supplier<T> work, ClassLoader loader) {
     Thread.currentThread().setContextClassLoader(loader);
     thread = Thread.currentThread();

@@ -1,21 +1,15 @@
 package dev.waybill.engine;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import com.google.auto.service.AutoService;
 import dev.waybill.document.Engines;
 import dev.waybill.document.PlanDocument;
-import dev.waybill.explain.Figures;
 import dev.waybill.explain.Format;
 import dev.waybill.explain.Palette;
 import dev.waybill.explain.PlanReader;
 import dev.waybill.explain.Printable;
-import dev.waybill.explain.Steps;
 import dev.waybill.explain.findings.Findings;
-import dev.waybill.explain.live.LiveEngine;
-import dev.waybill.explain.live.LiveException;
-import dev.waybill.explain.picture.Picture;
 import dev.waybill.explain.read.BadPlanException;
 import dev.waybill.explain.read.PlanFile;
 import dev.waybill.explain.read.Plans;
@@ -30,7 +24,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
 
 /**
  * A plan file, which is recognised by its content. {@link Plan#toBytes} writes one, and {@link
@@ -73,12 +66,12 @@ public final class SavedPlan {
       throw new StatementException(ErrorCode.BAD_PLAN, name + " is not a Waybill plan: " + what)
           .withHint("save one with waybill explain --format proto");
     }
-    return withRoom(() -> Plan.fromBytes(content));
+    return DeepThread.call(() -> Plan.fromBytes(content));
   }
 
   /** The binary form of the {@link #plan}. */
   public byte[] bytes() {
-    return withRoom(() -> plan().toBytes());
+    return DeepThread.call(() -> plan().toBytes());
   }
 
   /** The {@link #documents} as one. */
@@ -93,7 +86,7 @@ public final class SavedPlan {
           ErrorCode.LIMIT_EXCEEDED,
           String.format(Locale.ROOT, "%s has more than %,d bytes", name, NodeTable.MAX_BYTES));
     }
-    return withRoom(
+    return DeepThread.call(
         () -> {
           try {
             return Plans.read(name, content).stream().map(Findings::addTo).toList();
@@ -107,12 +100,12 @@ public final class SavedPlan {
 
   /** Whether it claims to be a plan, even a damaged one. */
   public boolean recognised() {
-    return withRoom(() -> Plans.recognises(content));
+    return DeepThread.call(() -> Plans.recognises(content));
   }
 
   /** The {@link #documents} as text. */
   public String render(Format format, Palette palette) {
-    return withRoom(
+    return DeepThread.call(
         () -> {
           List<PlanDocument> plans = documents();
           // Synapse's XML holds more than its steps, so it is not written again from them.
@@ -122,61 +115,8 @@ public final class SavedPlan {
               return Printable.block(file.text().strip());
             }
           }
-          return render(plans, format, palette);
+          return PlanText.render(plans, format, palette);
         });
-  }
-
-  /**
-   * A server's plan for a statement, with its findings.
-   *
-   * @throws dev.waybill.explain.live.LiveException if the server gives none
-   */
-  public static PlanDocument from(LiveEngine engine, String statement) {
-    return DeepThread.start(() -> Findings.addTo(engine.explain(statement))).result(() -> {});
-  }
-
-  /** Any engine's plans, one after another or in one picture. */
-  public static String render(List<PlanDocument> plans, Format format, Palette palette) {
-    for (PlanDocument plan : plans) {
-      if (format == Format.XML && !(plan.engine().equals(Engines.WAYBILL) && Steps.in(plan))) {
-        throw new StatementException(
-                ErrorCode.UNSUPPORTED,
-                "this plan from " + plan.engine() + " cannot be written as Synapse's XML")
-            .withHint("use --format tree, rows, json, svg or html");
-      }
-    }
-    return withRoom(
-        () ->
-            switch (format) {
-              case HTML -> Picture.html(plans.stream().map(Picture::of).toList());
-              case SVG -> format.render(PlanDocument.together(plans));
-              case TREE ->
-                  plans.stream()
-                      .map(
-                          plan ->
-                              (plans.size() > 1 ? title(plan, palette) : "")
-                                  + format.render(plan, palette))
-                      .collect(joining("\n\n"));
-              default -> plans.stream().map(format::render).collect(joining("\n"));
-            });
-  }
-
-  private static String title(PlanDocument plan, Palette palette) {
-    return plan.statement().isEmpty()
-        ? ""
-        : palette.accent("-- " + Printable.line(Figures.start(plan.statement()))) + "\n";
-  }
-
-  /** A server's failure, as one to show. */
-  public static StatementException failure(LiveException e) {
-    StatementException failure =
-        new StatementException(ErrorCode.REMOTE, requireNonNull(e.getMessage()));
-    return e.hint().isEmpty() ? failure : failure.withHint(e.hint());
-  }
-
-  /** Does some work on a stack that has room for the deepest plan. */
-  public static <T> T withRoom(Supplier<T> work) {
-    return DeepThread.start(() -> Failures.guarded(work)).result(() -> {});
   }
 
   /** Reads Waybill's own. */

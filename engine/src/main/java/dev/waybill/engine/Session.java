@@ -11,6 +11,8 @@ import dev.waybill.engine.project.SchemaFiles;
 import dev.waybill.engine.script.SessionState;
 import dev.waybill.engine.system.SystemViews;
 import dev.waybill.exec.Cancellation;
+import dev.waybill.explain.live.LiveCall;
+import dev.waybill.explain.live.LiveEngine;
 import dev.waybill.explain.read.Plans;
 import dev.waybill.plan.Plan;
 import dev.waybill.plan.error.ErrorCode;
@@ -84,7 +86,7 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  private record Running(DeepThread<?> thread, Cancellation cancellation) {}
+  private record Running(DeepThread<?> thread, Runnable cancel) {}
 
   /**
    * What a protocol tells its clients beside a result. A receiver may ask for it.
@@ -302,6 +304,13 @@ public final class Session implements AutoCloseable {
     return last(plans, "the script has no statement that has a plan");
   }
 
+  /** Asks another engine for a plan, as {@link LivePlans} does. It needs SHOWPLAN. */
+  public PlanDocument explainOn(LiveEngine engine, String statement) {
+    require(Permission.SHOWPLAN);
+    LiveCall call = new LiveCall();
+    return await(() -> LivePlans.of(engine, statement, call), call::cancel);
+  }
+
   /**
    * Runs one query or write as EXPLAIN ANALYZE does, and gives its plan with the measurements.
    * Nothing is published.
@@ -362,6 +371,10 @@ public final class Session implements AutoCloseable {
   }
 
   private <T> T await(Supplier<T> work, Cancellation cancellation) {
+    return await(work, cancellation::cancel);
+  }
+
+  private <T> T await(Supplier<T> work, Runnable cancel) {
     DeepThread<T> thread;
     synchronized (this) {
       requireOpen();
@@ -369,10 +382,10 @@ public final class Session implements AutoCloseable {
         throw new IllegalStateException("the session is running a script; start another session");
       }
       thread = DeepThread.start(work);
-      running = Optional.of(new Running(thread, cancellation));
+      running = Optional.of(new Running(thread, cancel));
     }
     try {
-      return thread.result(cancellation::cancel);
+      return thread.result(cancel);
     } finally {
       synchronized (this) {
         running = Optional.empty();
@@ -385,7 +398,7 @@ public final class Session implements AutoCloseable {
    * interrupting the thread that waits does the same.
    */
   public void cancel() {
-    running().ifPresent(script -> script.cancellation.cancel());
+    running().ifPresent(script -> script.cancel.run());
   }
 
   /**

@@ -174,17 +174,13 @@ public final class Warehouse implements AutoCloseable {
                 options.caching(),
                 options.storage())
             .emptyCatalog(Files.isDirectory(first) ? first : requireNonNull(first.getParent()));
-    Catalog catalog = deeply(() -> files.addTo(empty, options.notices()));
+    Catalog catalog = DeepThread.call(() -> files.addTo(empty, options.notices()));
     return new Warehouse(new SchemaBacking(catalog, project), Optional.empty());
   }
 
   /** Parses a project's files, for {@link Session#apply}. */
   public static SchemaFiles read(Project project) {
-    return deeply(() -> new SchemaFiles(project));
-  }
-
-  private static <T> T deeply(Supplier<T> work) {
-    return DeepThread.start(() -> Failures.guarded(work)).result(() -> {});
+    return DeepThread.call(() -> new SchemaFiles(project));
   }
 
   public Session session() {

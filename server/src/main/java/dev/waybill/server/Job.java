@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Job {
   private final Admission admission;
   private final String protocol;
-  private final Session session;
+  private volatile Session session;
   private final AtomicReference<@Nullable StatementException> stopped = new AtomicReference<>();
 
   /** Completed with whether it may run. */
@@ -71,6 +71,12 @@ public final class Job {
       }
       admission.leave(this, protocol, outcome, Duration.ofNanos(System.nanoTime() - arrived));
     }
+  }
+
+  /** Goes on in another session, with the same turn and what is left of its time. */
+  public void moveTo(Session next) {
+    session = next;
+    check();
   }
 
   /** Fails if it has been stopped. Work that runs several scripts asks between them. */

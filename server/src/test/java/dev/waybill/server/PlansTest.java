@@ -10,12 +10,16 @@ import dev.waybill.explain.live.LiveOptions;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -114,6 +118,15 @@ class PlansTest {
   }
 
   @Test
+  void whatIfIsOneRequestWithOneTurnAndOneTimeOut() {
+    try (Server server = Server.start(WAREHOUSE)) {
+      whatIf(Http.ofOwner(server));
+      assertThat(server.gateway().metrics().text().lines())
+          .contains("waybill_request_duration_seconds_count 1");
+    }
+  }
+
+  @Test
   void whatIfComparesWithTheRealPlan() {
     JsonNode plans = whatIf(HTTP);
     assertThat(plans).hasSize(1);
@@ -193,6 +206,31 @@ class PlansTest {
       assertThat(http.as("ann").post("explain", request).status()).isEqualTo(403);
     } finally {
       druid.stop(0);
+    }
+  }
+
+  @Test
+  void cancellingHangsUpOnAnEngineThatDoesNotAnswer() throws Exception {
+    try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      LiveEngine engine =
+          LiveEngine.at(
+              "http://127.0.0.1:" + silent.getLocalPort(),
+              new LiveOptions("", "", Map.of(), Duration.ofHours(1), Optional.empty(), false));
+      try (Server server = Server.start(WAREHOUSE, new ServerOptions().engine("slow", engine))) {
+        Http http = Http.ofOwner(server);
+        Map<String, String> request = Map.of("sql", "SELECT 1", "engine", "slow", "id", "a");
+        var reply = CompletableFuture.supplyAsync(() -> http.post("explain", request));
+        silent.setSoTimeout(60_000);
+        try (Socket call = silent.accept()) {
+          call.setSoTimeout(60_000);
+          assertThat(call.getInputStream().readNBytes(4)).asString().isEqualTo("POST");
+
+          http.post("cancel", Map.of("id", "a")).ok();
+
+          assertThat(reply.get(1, TimeUnit.MINUTES).outcome()).isEqualTo("499 cancelled");
+          assertThat(call.getInputStream().readAllBytes()).asString().contains("/druid/v2/sql");
+        }
+      }
     }
   }
 }

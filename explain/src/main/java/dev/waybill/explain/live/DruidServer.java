@@ -1,7 +1,6 @@
 package dev.waybill.explain.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.waybill.document.Engines;
 import dev.waybill.document.PlanDocument;
@@ -26,10 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
@@ -82,7 +77,7 @@ final class DruidServer implements LiveEngine {
   }
 
   @Override
-  public PlanDocument explain(String statement) {
+  public PlanDocument explain(String statement, LiveCall call) {
     List<String> parts = new ArrayList<>(Statements.DRUID.split(statement));
     String query = parts.isEmpty() ? "" : parts.remove(parts.size() - 1);
     if (!QUERY.matcher(query).lookingAt()
@@ -93,7 +88,8 @@ final class DruidServer implements LiveEngine {
           "give the query alone, without EXPLAIN, INSERT or REPLACE");
     }
     parts.add(EXPLAIN + query);
-    Reply reply = post(String.join(";\n", parts));
+    Reply reply =
+        call.await(() -> post(String.join(";\n", parts), call), address, options.timeout());
     Optional<String> error = DruidReader.error(reply.body());
     int status = reply.status();
     if (error.isPresent()) {
@@ -117,7 +113,7 @@ final class DruidServer implements LiveEngine {
   }
 
   /** Druid ends a reply with a trailer, which Java 17's HttpClient cannot read. */
-  private Reply exchange(String sql) throws IOException {
+  private Reply exchange(String sql, LiveCall call) throws IOException {
     String base = address.toString().replaceFirst("/+$", "");
     HttpURLConnection http =
         (HttpURLConnection)
@@ -137,6 +133,8 @@ final class DruidServer implements LiveEngine {
       http.setRequestProperty("Authorization", "Basic " + address.basic());
     }
     http.setDoOutput(true);
+    http.connect();
+    call.stopsBy(http::disconnect);
     try (OutputStream request = http.getOutputStream()) {
       request.write(body(sql).getBytes(UTF_8));
     }
@@ -147,30 +145,17 @@ final class DruidServer implements LiveEngine {
     }
   }
 
-  /** The time-out is for the whole exchange, however slowly the reply drips. */
-  private Reply post(String sql) {
-    FutureTask<Reply> reply = new FutureTask<>(() -> exchange(sql));
-    Thread thread = new Thread(reply, "waybill-druid");
-    thread.setDaemon(true);
-    thread.start();
+  private Reply post(String sql, LiveCall call) {
     try {
-      return reply.get(options.timeout().toMillis(), TimeUnit.MILLISECONDS);
-    } catch (TimeoutException e) {
-      throw address.timedOut(options.timeout());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw address.failure("the request was cancelled", "");
-    } catch (ExecutionException e) {
-      Throwable cause = requireNonNull(e.getCause());
-      if (cause instanceof ConnectException || cause instanceof UnknownHostException) {
-        throw address.failure("cannot connect to " + address, "check the host and port");
-      }
-      throw cause instanceof SSLException
-          ? address.failure(
-              "TLS with " + address + " failed: " + cause.getMessage(),
-              "to trust a private authority, give its certificate with --ca-cert")
-          : address.failure(
-              "the reply of " + address + " was cut short: " + cause.getMessage(), "");
+      return exchange(sql, call);
+    } catch (ConnectException | UnknownHostException e) {
+      throw address.failure("cannot connect to " + address, "check the host and port");
+    } catch (SSLException e) {
+      throw address.failure(
+          "TLS with " + address + " failed: " + e.getMessage(),
+          "to trust a private authority, give its certificate with --ca-cert");
+    } catch (IOException | RuntimeException e) {
+      throw address.failure("the reply of " + address + " was cut short: " + e.getMessage(), "");
     }
   }
 

@@ -23,6 +23,6 @@ public sealed interface LiveEngine permits DruidServer, PostgresServer {
   /** The statements of a script in the server's own dialect. */
   List<String> statements(String script);
 
-  /** The plan of one of those. */
-  PlanDocument explain(String statement);
+  /** The plan of one of those, unless the call is cancelled first. */
+  PlanDocument explain(String statement, LiveCall call);
 }

@@ -45,13 +45,19 @@ final class PostgresServer implements LiveEngine {
   }
 
   @Override
-  public PlanDocument explain(String statement) {
+  public PlanDocument explain(String statement, LiveCall call) {
     // A second statement could end the transaction.
     if (statements(statement).size() != 1) {
       throw new LiveException("explain one statement at a time", "");
     }
+    byte[] plan = call.await(() -> ask(statement, call), address, options.timeout());
+    return address.read(plan, Engines.POSTGRESQL, statement);
+  }
+
+  private byte[] ask(String statement, LiveCall call) {
     try (Connection connection = connect();
         Statement query = connection.createStatement()) {
+      call.stopsBy(() -> stop(query, connection));
       connection.setAutoCommit(false);
       query.setEscapeProcessing(false);
       query.execute("SET TRANSACTION READ ONLY");
@@ -68,10 +74,20 @@ final class PostgresServer implements LiveEngine {
       try (ResultSet reply = query.executeQuery(explain + statement)) {
         byte[] plan = reply.next() ? reply.getString(1).getBytes(UTF_8) : new byte[0];
         connection.rollback();
-        return address.read(plan, Engines.POSTGRESQL, statement);
+        return plan;
       }
     } catch (SQLException e) {
       throw failure(e);
+    }
+  }
+
+  /** A server that is at work does not notice that its client has gone, so it is told first. */
+  private static void stop(Statement query, Connection connection) {
+    try {
+      query.cancel();
+      connection.abort(Runnable::run);
+    } catch (SQLException ended) {
+      // There is nothing left to stop.
     }
   }
 

@@ -38,6 +38,7 @@ public final class Api implements AutoCloseable {
     this.calls = new Calls(gateway, uploads);
     this.scripts = new Scripts(calls);
     Explains explains = new Explains(calls, gateway.engines());
+    PlanFiles files = new PlanFiles(calls);
     Schema schema = new Schema(calls);
     History history = new History(gateway.warehouse(), calls);
     this.operations =
@@ -46,8 +47,8 @@ public final class Api implements AutoCloseable {
             Map.entry("mutate", scripts::mutate),
             Map.entry("explain", explains::explain),
             Map.entry("advise", explains::advise),
-            Map.entry("read_plan", explains::read),
-            Map.entry("diff_plans", explains::diff),
+            Map.entry("read_plan", files::read),
+            Map.entry("diff_plans", files::diff),
             Map.entry("schema", schema::list),
             Map.entry("space", schema::space),
             Map.entry("branches", history::branches),

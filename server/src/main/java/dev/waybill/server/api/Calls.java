@@ -55,14 +55,9 @@ final class Calls {
 
   /** Does work in a session that cannot write. */
   <T> T read(Client client, Input input, Work<T> work) {
-    return read(client, input, options(client, input), work);
-  }
-
-  <T> T read(Client client, Input input, Session.Options options, Work<T> work) {
     return run(
         client,
         input,
-        options,
         (session, job) -> {
           session.forbidWrites();
           return work.in(session, job);
@@ -70,10 +65,20 @@ final class Calls {
   }
 
   <T> T write(Client client, Input input, Work<T> work) {
-    return run(client, input, options(client, input), work);
+    return run(client, input, work);
   }
 
-  private <T> T run(Client client, Input input, Session.Options options, Work<T> work) {
+  /** Does the rest of a request's work in another session that cannot write. */
+  <T> T readAgain(Client client, Session.Options options, Job job, Work<T> work) {
+    try (Session session = gateway.open(client.identity(), options)) {
+      session.forbidWrites();
+      job.moveTo(session);
+      return attempt(work, session, job);
+    }
+  }
+
+  private <T> T run(Client client, Input input, Work<T> work) {
+    Session.Options options = options(client, input);
     Optional<Id> id = input.text("id").map(name -> id(client, name));
     try (Session session = gateway.open(client.identity(), options)) {
       Job job = gateway.job(client.protocol(), session).until(client.gone());

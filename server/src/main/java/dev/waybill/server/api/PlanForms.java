@@ -2,14 +2,16 @@ package dev.waybill.server.api;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.waybill.document.PlanDocument;
-import dev.waybill.engine.SavedPlan;
+import dev.waybill.engine.PlanText;
 import dev.waybill.explain.Format;
 import dev.waybill.explain.Palette;
 import dev.waybill.explain.PlanJson;
 import dev.waybill.explain.diff.PlanDiff;
 import java.io.IOException;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Writes plans and comparisons in the {@code formats} that a request asks for. */
@@ -44,7 +46,7 @@ final class PlanForms {
     for (int i = 0; i < plans.size(); i++) {
       json.writeStartObject();
       for (Format format : formats) {
-        field(format, SavedPlan.render(List.of(plans.get(i)), format, Palette.PLAIN), json);
+        field(format, PlanText.render(List.of(plans.get(i)), format, Palette.PLAIN), json);
       }
       if (i < real.size()) {
         json.writeObjectFieldStart("diff");
@@ -59,20 +61,23 @@ final class PlanForms {
   void diff(
       String first, PlanDocument before, String second, PlanDocument after, JsonGenerator json)
       throws IOException {
-    PlanDiff diff = SavedPlan.withRoom(() -> new PlanDiff(before, after));
+    Map<Format, String> texts = PlanText.compare(before, after, diff -> forms(diff, first, second));
+    for (Map.Entry<Format, String> text : texts.entrySet()) {
+      field(text.getKey(), text.getValue(), json);
+    }
+  }
+
+  private Map<Format, String> forms(PlanDiff diff, String first, String second) {
+    Map<Format, String> texts = new EnumMap<>(Format.class);
     for (Format format : formats) {
-      if (OF_DIFFS.contains(format)) {
-        String text =
-            SavedPlan.withRoom(
-                () ->
-                    switch (format) {
-                      case JSON -> diff.json();
-                      case HTML -> diff.html(first, second);
-                      default -> diff.text(Palette.PLAIN);
-                    });
-        field(format, text, json);
+      switch (format) {
+        case TREE -> texts.put(format, diff.text(Palette.PLAIN));
+        case JSON -> texts.put(format, diff.json());
+        case HTML -> texts.put(format, diff.html(first, second));
+        default -> {}
       }
     }
+    return texts;
   }
 
   private static void field(Format format, String text, JsonGenerator json) throws IOException {
