@@ -99,4 +99,25 @@ class LoadCommandTest {
     assertThat(status).as(text).isZero();
     return text;
   }
+
+  @Test
+  void aLoadThatBreaksAKeySaysWhatToDo() throws IOException {
+    assertThat(refusal("2,b\n2,c\n", "n")).contains("INSERT the row to keep for each key");
+    assertThat(refusal("1,b\n", "n")).contains("MODE merge");
+    assertThat(refusal("2,a\n", "n")).contains("UNIQUE").doesNotContain("MODE merge");
+    assertThat(refusal("2,\n3,\n", "n")).contains("two NULLs break a UNIQUE");
+    assertThat(refusal("1,9\n", "e")).contains("load dbo.n first; or");
+  }
+
+  private String refusal(String records, String table) throws IOException {
+    String sql =
+        """
+        CREATE TABLE n (id int PRIMARY KEY, name char(1) UNIQUE) AS NODE;
+        CREATE TABLE e (CONNECTION (n TO n)) AS EDGE;
+        INSERT n VALUES (1, 'a');
+        LOAD CSV '%s' INTO %s
+        """;
+    Path file = Files.writeString(folder.resolve("f.csv"), records);
+    return Run.of("sql", "--temporary", "-c", sql.formatted(file, table)).err();
+  }
 }

@@ -92,6 +92,10 @@ final class ConditionBuilder {
         && inner.expression().size() == 1) {
       return condition(inner.expression(0));
     }
+    // With its arrow to the left, a pattern parses as a function's argument.
+    if (span.text().matches("(?is)MATCH\\s*\\(.*")) {
+      throw Unsupported.graphSyntax(span, "MATCH");
+    }
     throw ParseException.syntax(span, "expected a condition but found a value")
         .suggest("compare it with something, as in value = 1");
   }

@@ -65,6 +65,7 @@ final class Diagnosis {
 
   ParseException explain(Optional<Token> unclosedParenthesis) {
     return unsupportedStatement()
+        .or(this::graphSyntax)
         .or(this::unsupportedHere)
         .or(this::otherDialect)
         .or(this::reservedName)
@@ -103,6 +104,19 @@ final class Diagnosis {
 
   private Optional<ParseException> unsupportedClause() {
     return phrase(Unsupported.CLAUSES, start -> true);
+  }
+
+  /** SQL Server's ways to query node and edge tables. */
+  private Optional<ParseException> graphSyntax() {
+    if (word(at).equals("$") && word(at + 1).matches("(NODE|EDGE|FROM|TO)_ID")) {
+      Span column = span(at).through(span(at + 1));
+      return Optional.of(Unsupported.graphSyntax(column, column.text()));
+    }
+    return IntStream.range(1, at)
+        .filter(i -> word(i).equals("MATCH") && type(i + 1) == TsqlLexer.OPEN)
+        .filter(i -> word(i - 1).matches("WHERE|AND") && word(i + 3).matches("[-<(]"))
+        .mapToObj(i -> Unsupported.graphSyntax(span(i), "MATCH"))
+        .findFirst();
   }
 
   /** What is known by its place, and not by a phrase. */

@@ -1,5 +1,6 @@
 package dev.waybill.sql;
 
+import dev.waybill.sql.tree.Span;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -53,6 +54,11 @@ final class Unsupported {
       """);
 
   private Unsupported() {}
+
+  static ParseException graphSyntax(Span span, String feature) {
+    return ParseException.unsupported(span, feature)
+        .suggest("join the edge table's [from] and [to] to its nodes' keys");
+  }
 
   private static List<String> list(String phrases) {
     return List.of(phrases.strip().split(",\\s+", -1));

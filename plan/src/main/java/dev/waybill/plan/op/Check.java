@@ -153,10 +153,30 @@ public record Check(
     String unit =
         kind.code == ErrorCode.KEY_CONFLICT ? "key" : kind == Kind.CARDINALITY ? "node" : "row";
     return new StatementException(
-        kind.code,
-        place
-            + message
-            + (more == 0 ? "" : " (and " + more + " more " + unit + (more == 1 ? ")" : "s)")));
+            kind.code,
+            place
+                + message
+                + (more == 0 ? "" : " (and " + more + " more " + unit + (more == 1 ? ")" : "s)")))
+        .withHint(() -> records.flatMap(found -> advice(first, found)));
+  }
+
+  /** What can be done about a refused load. MAXERRORS excuses none of these. */
+  private Optional<String> advice(List<Literal> first, Records records) {
+    String staging = "load a table without constraints, and INSERT the %s from there";
+    if (kind == Kind.REFERENCES_OUT) {
+      return Optional.of("load " + rule + " first; or " + staging.formatted("rows that match"));
+    }
+    if (kind.code != ErrorCode.KEY_CONFLICT) {
+      return Optional.empty();
+    }
+    if (first.stream().limit(columns.size()).anyMatch(Literal::isNull)) {
+      return Optional.of("an empty field is NULL, and in T-SQL two NULLs break a UNIQUE");
+    }
+    if (records.last().isPresent()) {
+      return Optional.of(staging.formatted("row to keep for each key"));
+    }
+    return Optional.of("LOAD CSV with MODE merge replaces the rows that have these keys")
+        .filter(unused -> kind == Kind.PRIMARY_KEY);
   }
 
   /**

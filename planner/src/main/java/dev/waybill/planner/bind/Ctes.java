@@ -49,7 +49,8 @@ final class Ctes {
       int position = ctes.positions.getOrDefault(Name.fold(name.text()), Integer.MAX_VALUE);
       if (position == ctes.visible) {
         throw Errors.unsupported(name.span(), "a recursive CTE")
-            .withHint("if you mean a table of this name, write its schema before it");
+            .withHint(
+                "use a WHILE loop over a #temp table; or, for a table of this name, write its schema before it");
       }
       if (position < ctes.visible) {
         return Optional.of(ctes.bind(position, queries));
