@@ -3,6 +3,7 @@ package dev.waybill.explain.diff;
 import static java.util.stream.Collectors.joining;
 
 import dev.waybill.document.Finding;
+import dev.waybill.document.PlanNode;
 import dev.waybill.document.StepTerms;
 import dev.waybill.explain.Figures;
 import dev.waybill.explain.Palette;
@@ -11,6 +12,7 @@ import dev.waybill.explain.Printable;
 import dev.waybill.explain.shape.Site;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -103,8 +105,20 @@ final class DiffText {
         .filter(old -> !old.label().equals(site.label()))
         .ifPresent(old -> note.accept("was: " + title(old)));
     for (Change.Fact fact : change.facts()) {
-      note.accept(fact.name() + ": " + fact.text());
+      if (rows(change.before(), fact).equals(rows(change.after(), fact))) {
+        note.accept(fact.name() + ": " + fact.text());
+      }
     }
+  }
+
+  /** The rows that tell a detail in words. If they differ, they are shown in place of its JSON. */
+  private static List<String> rows(Optional<Site> site, Change.Fact fact) {
+    return site.stream()
+        .flatMap(parent -> parent.children().stream())
+        .filter(child -> child.node().role() == PlanNode.Role.ATTRIBUTE)
+        .filter(child -> child.label().startsWith(fact.name() + ": "))
+        .map(Site::key)
+        .toList();
   }
 
   private static String title(Site site) {

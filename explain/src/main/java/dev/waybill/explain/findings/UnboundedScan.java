@@ -6,6 +6,7 @@ import dev.waybill.explain.shape.Outline;
 import dev.waybill.explain.shape.Site;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -14,6 +15,10 @@ import java.util.stream.Stream;
  */
 final class UnboundedScan extends Rule {
   private static final String ETERNITY = "-146136543-09-08T08:23:32.096Z/146140482-04-24T";
+
+  /** A name with its quotes, and the expression. */
+  private static final Pattern VIRTUAL_COLUMN =
+      Pattern.compile("\"name\":(\"\\w+\"),\"expression\":\"((?:[^\"\\\\]++|\\\\.)*+)");
 
   UnboundedScan() {
     super("unbounded-scan", "A Druid query reads a table over all time.");
@@ -32,7 +37,14 @@ final class UnboundedScan extends Rule {
   }
 
   private Finding unbounded(Site query, String table) {
-    boolean filtered = query.detail("filter").contains("__time");
+    // A filter on a function of __time names only the virtual column that computes it.
+    String filter = query.detail("filter");
+    boolean filtered =
+        filter.contains("__time")
+            || VIRTUAL_COLUMN
+                .matcher(query.detail("virtualColumns"))
+                .results()
+                .anyMatch(v -> v.group(2).contains("__time") && filter.contains(v.group(1)));
     return warning(
         query,
         table,
