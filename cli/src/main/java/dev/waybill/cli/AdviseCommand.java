@@ -64,6 +64,7 @@ final class AdviseCommand implements Subcommand {
     ResultPrinter failures =
         (form == Form.JSON ? ResultPrinter.Style.JSON : ResultPrinter.Style.TABLE).printer(streams);
     try {
+      scripts.findFiles(schema, warehouse);
       return warehouse.inSession(
           streams,
           schema.paths,

@@ -2,10 +2,10 @@ package dev.waybill.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.waybill.catalog.Table;
 import dev.waybill.document.TextRules;
 import dev.waybill.engine.ScriptFile;
 import dev.waybill.engine.Session;
-import dev.waybill.engine.project.Project;
 import dev.waybill.explain.Figures;
 import dev.waybill.explain.check.Baseline;
 import dev.waybill.explain.check.CheckFileException;
@@ -20,6 +20,7 @@ import dev.waybill.explain.check.Verdict;
 import dev.waybill.io.Disk;
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
+import dev.waybill.planner.advise.Scheme;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,6 +55,25 @@ final class CheckCommand implements Subcommand {
     JUNIT
   }
 
+  /** The statements of one checkout, and how its tables are distributed. */
+  private record Side(List<Examined> statements, Map<String, String> distributions) {
+    List<Digest> digests() {
+      return statements.stream().map(Examined::digest).toList();
+    }
+
+    Map<String, String> redistributedSince(Side old) {
+      Map<String, String> changes = new HashMap<>();
+      distributions.forEach(
+          (table, now) -> {
+            String was = old.distributions.getOrDefault(table, now);
+            if (!was.equalsIgnoreCase(now)) {
+              changes.put(table, "went from " + was + " to " + now);
+            }
+          });
+      return changes;
+    }
+  }
+
   @Parameters(
       paramLabel = "FILE",
       arity = "1..*",
@@ -74,10 +95,10 @@ final class CheckCommand implements Subcommand {
 
   @Option(
       names = "--against",
-      paramLabel = "DIR",
+      paramLabel = "DIR|REV",
       order = 3,
-      description = "Fail only on what is new since this other checkout.")
-  @Nullable Path against;
+      description = "Fail only on what is new since this other checkout, or Git revision.")
+  @Nullable String against;
 
   @Option(
       names = "--config",
@@ -134,14 +155,11 @@ final class CheckCommand implements Subcommand {
   }
 
   private int check(Form form, Streams streams) throws IOException {
-    if (schema.paths.isEmpty() && warehouse.folder == null && !warehouse.temporary) {
-      paths.stream().filter(Project::hasProjectFile).forEach(schema.paths::add);
-    }
+    schema.orProjectsAmong(paths, warehouse);
     warehouse.variables = variables;
     Checkout checkout = Checkout.of(paths, schema.paths);
     Config config =
         strict.on ? config(checkout).failingOn(TextRules.NOT_ON_SYNAPSE) : config(checkout);
-    Optional<Checkout> other = Optional.ofNullable(against).map(checkout::in);
     Optional<List<Digest>> before = Optional.empty();
     if (baseline != null && !update) {
       if (!Files.isDirectory(baseline)) {
@@ -150,15 +168,18 @@ final class CheckCommand implements Subcommand {
       }
       before = Optional.of(new Baseline(baseline).read());
     }
-    List<Examined> statements = examine(checkout, config, streams);
-    if (other.isPresent()) {
-      before = Optional.of(digests(examine(other.get(), config, streams)));
+    Side now = examine(checkout, config, streams);
+    Map<String, String> redistributed = Map.of();
+    if (against != null) {
+      Side old = examineOther(checkout, against, config, streams);
+      before = Optional.of(old.digests());
+      redistributed = now.redistributedSince(old);
     } else if (baseline != null && update) {
-      int changed = new Baseline(baseline).update(digests(statements), checkout::covers);
+      int changed = new Baseline(baseline).update(now.digests(), checkout::covers);
       streams.notice("Changed " + Figures.count(changed, "file") + " in " + baseline + ".");
-      before = Optional.of(digests(statements));
+      before = Optional.of(now.digests());
     }
-    Verdict verdict = Verdict.of(statements, before, config);
+    Verdict verdict = Verdict.of(now.statements, before, redistributed, config);
     streams.println(
         switch (form) {
           case TEXT ->
@@ -180,8 +201,18 @@ final class CheckCommand implements Subcommand {
         : Config.read(file.toString(), ScriptFile.text(file), LocalDate.now(ZoneOffset.UTC));
   }
 
-  private List<Examined> examine(Checkout checkout, Config config, Streams streams) {
-    List<Examined> examined = new ArrayList<>();
+  /** What the other side skips is no news, and would say everything twice. */
+  private Side examineOther(Checkout checkout, String other, Config config, Streams streams) {
+    if (Files.isDirectory(Path.of(other))) {
+      return examine(checkout.in(Path.of(other), other), config, streams.withoutNotices());
+    }
+    try (GitRevision revision = new GitRevision(checkout.root(), other)) {
+      return examine(checkout.in(revision.checkOut(), other), config, streams.withoutNotices());
+    }
+  }
+
+  private Side examine(Checkout checkout, Config config, Streams streams) {
+    Side side = new Side(new ArrayList<>(), new HashMap<>());
     warehouse.inSession(
         streams,
         checkout.schema(),
@@ -192,13 +223,13 @@ final class CheckCommand implements Subcommand {
             // The database is named after its folder, and must keep that name in another checkout.
             warehouse.database = session.catalog().database();
           }
-          examined.addAll(checkout.examine(session, variables, config.thresholds()));
+          for (Table table : session.catalog().tables()) {
+            side.distributions.put(
+                table.name().toString(), Scheme.of(table).text(table, name -> name));
+          }
+          side.statements.addAll(checkout.examine(session, variables, config.thresholds()));
           return Main.DONE;
         });
-    return examined;
-  }
-
-  private static List<Digest> digests(List<Examined> statements) {
-    return statements.stream().map(Examined::digest).toList();
+    return side;
   }
 }

@@ -59,16 +59,18 @@ record Checkout(Path root, List<Path> paths, List<Path> schema) {
   }
 
   /** The same paths in another checkout, as far as it has them. */
-  Checkout in(Path other) {
+  Checkout in(Path other, String name) {
     UnaryOperator<Path> there =
         path ->
             absolute(path).startsWith(root) ? other.resolve(root.relativize(absolute(path))) : path;
     List<Path> itsPaths = paths.stream().map(there).filter(Files::exists).toList();
     List<Path> itsSchema = schema.stream().map(there).filter(Files::exists).toList();
-    if (!Files.isDirectory(other) || (itsPaths.isEmpty() && itsSchema.isEmpty())) {
+    if (itsPaths.isEmpty() && itsSchema.isEmpty()) {
       throw new UsageException(
-          "--against needs another checkout of this project, but there is no "
-              + there.apply(paths.get(0)));
+          "--against needs another checkout of this project, but "
+              + name
+              + " has no "
+              + root.relativize(absolute(paths.get(0))));
     }
     return new Checkout(absolute(other), itsPaths, itsSchema.isEmpty() ? schema : itsSchema);
   }

@@ -69,11 +69,11 @@ final class ExplainCommand implements Subcommand {
         }
         return from.explain(scripts, analyze, format, failures);
       }
+      scripts.findFiles(schema, warehouse);
       if (analyze && (chosen instanceof PlanForm || !schema.paths.isEmpty())) {
         throw new UsageException(
             "'--analyze' needs a warehouse, and a format other than a plan file");
       }
-      warehouse.variables = scripts.variables;
       int status =
           warehouse.inSession(
               streams,

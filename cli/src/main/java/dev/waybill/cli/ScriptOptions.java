@@ -2,12 +2,15 @@ package dev.waybill.cli;
 
 import dev.waybill.engine.OnFailure;
 import dev.waybill.engine.Result;
+import dev.waybill.engine.SavedPlan;
 import dev.waybill.engine.ScriptFile;
 import dev.waybill.engine.Session;
+import dev.waybill.engine.project.Project;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.planner.error.ParseFailures;
 import dev.waybill.sql.Script;
 import dev.waybill.sql.SqlcmdVariables;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,6 +53,25 @@ final class ScriptOptions {
   ScriptOptions withDefaults(Session session) {
     session.project().ifPresent(project -> project.variables().forEach(variables::putIfAbsent));
     return this;
+  }
+
+  /** For a command that only plans, a folder or a .sqlproj stands for its files, as in check. */
+  void findFiles(SchemaOption schema, WarehouseOptions warehouse) {
+    List<Path> paths = files.stream().map(Path::of).toList();
+    schema.orProjectsAmong(paths, warehouse);
+    warehouse.variables = variables;
+    List<String> found = new ArrayList<>();
+    for (Path path : paths) {
+      if (Files.isRegularFile(path) && !Project.isSql(path) && SavedPlan.read(path).recognised()) {
+        throw new UsageException(path + " is a plan, not SQL; read it with waybill show");
+      }
+      List<Path> within = Project.of(List.of(path), variables).files();
+      if (within.isEmpty()) {
+        throw new UsageException("there are no .sql files in " + path);
+      }
+      within.forEach(file -> found.add(file.toString()));
+    }
+    files = found;
   }
 
   /** Whether the command line names any SQL. */

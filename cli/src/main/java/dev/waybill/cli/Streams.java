@@ -64,6 +64,11 @@ record Streams(
         System.getenv());
   }
 
+  Streams withoutNotices() {
+    return new Streams(
+        in, out, binaryOut, new PrintWriter(Writer.nullWriter()), terminals, environment);
+  }
+
   boolean typedInput() {
     return terminals.contains("0");
   }

@@ -286,4 +286,44 @@ class CheckCommandTest {
     assertThat(Run.of("diff", before, after, "--format", "html").out())
         .contains("old/q.json", "new/q.json", "SHUFFLE_MOVE");
   }
+
+  @Test
+  void theMovesThatFollowFromANewDistributionAreOneFindingThatNamesIt() throws IOException {
+    write("new/schema/tables.sql", TABLES.replaceFirst("HASH\\(id\\)", "ROUND_ROBIN"));
+    String query =
+        "SELECT RANK() OVER (PARTITION BY id ORDER BY code) FROM Orders"
+            + " UNION ALL SELECT COUNT(*) FROM Orders GROUP BY id, customer";
+    assertThat(change(query, query).out())
+        .containsOnlyOnce("warning[")
+        .contains("fix: dbo.Orders went from HASH(id) to ROUND_ROBIN: undo that");
+  }
+
+  @Test
+  void aGitRevisionStandsForACheckout() throws Exception {
+    write("new/q.sql", LOCAL);
+    write("new/schema/grants.sql", "GRANT SELECT TO readers");
+    git("init");
+    git("add", "new");
+    git("-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "--no-gpg-sign", "-m.");
+    byte[] index = Files.readAllBytes(folder.resolve(".git/index"));
+    assertThat(check("new", "--against", "HEAD").out()).endsWith("Passed: 1 statement\n");
+
+    write("new/q.sql", MOVING);
+    Run run = check("new", "--against", "HEAD");
+    assertThat(run.out()).contains("adds a SHUFFLE_MOVE of dbo.Orders on customer");
+    assertThat(run.err()).containsOnlyOnce("skipped 1 statement");
+    assertThat(folder.resolve(".git/index")).hasBinaryContent(index);
+    for (String wrong : List.of("HEAD~1", "--empty")) {
+      Run refused = check("new", "--against", wrong);
+      assertThat(refused.status()).isEqualTo(2);
+      assertThat(refused.err()).contains(wrong + " is neither");
+    }
+  }
+
+  private void git(String... arguments) throws Exception {
+    ProcessBuilder git =
+        new ProcessBuilder(Stream.concat(Stream.of("git"), Stream.of(arguments)).toList());
+    git.environment().keySet().removeIf(name -> name.startsWith("GIT_"));
+    assertThat(git.directory(folder.toFile()).start().waitFor()).isZero();
+  }
 }

@@ -290,4 +290,34 @@ class OtherEnginesFindingsTest {
     assertThat(findings(plan.formatted(scan.formatted(2, "a"), scan.formatted(3, "b"))))
         .containsExactly("cross-join: a with b", "missing-statistics: statistics");
   }
+
+  private String druidScan(String name, String filter) throws IOException {
+    String plan =
+        """
+        {"queryType": "scan", "dataSource": "t", "filter": {"type": "equals", %s},
+         "intervals": ["-146136543-09-08T08:23:32.096Z/146140482-04-24T15:36:27.903Z"],
+         "virtualColumns": [{"type": "expression", "name": "v0",
+                             "expression": "timestamp_format(\\"__time\\",'MM')"}]}
+        """;
+    return Files.writeString(folder.resolve(name), plan.formatted(filter)).toString();
+  }
+
+  @Test
+  void aFilterOnAFunctionOfTimeIsNamedAsTheCauseOfAnUnboundedScan() throws IOException {
+    String onTime = druidScan("a.json", "\"column\": \"v0\", \"matchValue\": \"02\"");
+    String onOther = druidScan("b.json", "\"column\": \"id\", \"matchValue\": \"02\"");
+    assertThat(Run.of("show", onTime).out()).contains("compare __time itself");
+    assertThat(Run.of("show", onOther).out()).contains("add a range of __time");
+    assertThat(Run.of("diff", onTime, onOther).out())
+        .contains("filter: equals on id", "was: filter: equals on v0")
+        .doesNotContain("{");
+  }
+
+  @Test
+  void explainSendsAPlanToShowButTakesSqlOfAnyName() throws IOException {
+    assertThat(Run.of("explain", druidScan("a.json", "\"column\": \"id\"")).err())
+        .contains("a.json is a plan, not SQL; read it with waybill show");
+    Path sql = Files.writeString(folder.resolve("q.txt"), "SELECT 1");
+    assertThat(Run.of("explain", "--temporary", sql.toString()).out()).contains("RETURN");
+  }
 }

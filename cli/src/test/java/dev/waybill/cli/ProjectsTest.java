@@ -173,4 +173,43 @@ class ProjectsTest {
         .contains("error[not_on_synapse]", "t.sql:1:24");
     assertThat(Run.of("sql", at("keys/t.sql"), "--temporary", "--strict").status()).isOne();
   }
+
+  @Test
+  void aMaskedColumnKeepsItsTableInAProjectAndIsRefusedInAScript() throws IOException {
+    String table =
+        "CREATE TABLE People (email varchar(90) MASKED WITH (FUNCTION = 'email()') NOT NULL)";
+    write("masked/People.sql", table);
+    write("masked/View.sql", "CREATE VIEW Emails AS SELECT email FROM People");
+    Run checked = Run.of("check", at("masked"), "--schema", at("masked"));
+    assertThat(checked.out()).endsWith("Passed: 1 statement\n");
+    assertThat(checked.err()).contains("skipped 1 clause that masks data");
+    assertThat(Run.of("apply", at("masked"), "--temporary").err())
+        .containsPattern("skipped MASKED WITH at .*: Waybill does not mask data");
+    assertThat(Run.of("sql", "--temporary", "-c", table).err())
+        .contains("MASKED WITH is not supported");
+  }
+
+  @Test
+  void explainAndAdviseTakeAProjectOrAFolderAsCheckDoes() {
+    Run explained = Run.of("explain", at("shop"), "-v", "Least=7");
+    assertThat(explained.out()).as(explained.err()).contains("total > 7", "write to s.Orders");
+    assertThat(explained.status()).isZero();
+    Run advised = Run.of("advise", at("shop/Shop.sqlproj"), "--format", "json");
+    assertThat(advised.out()).as(advised.err()).contains("s.Orders");
+    assertThat(advised.status()).isZero();
+  }
+
+  @Test
+  void aFileWithoutItsSchemaIsToldOfTheOption() {
+    assertThat(Run.of("explain", "-w", at("absent"), "-c", "SELECT * FROM s.Orders").err())
+        .contains("the database is empty", "--schema");
+  }
+
+  @Test
+  void onlyTheScansSayThatNoTableHasARowCount() {
+    String query = "SELECT total FROM s.Orders GROUP BY total";
+    assertThat(Run.of("explain", "--schema", at("shop"), "-c", query).out())
+        .containsOnlyOnce("guessed: s.Orders has no row count")
+        .doesNotContain("total has no statistics");
+  }
 }

@@ -27,6 +27,9 @@ final class PlanTree {
   private final Palette palette;
   private final Page page;
 
+  /** Whether no table has a row count. The scans then say so, and all above them follows. */
+  private boolean allGuessed;
+
   private PlanTree(Palette palette, int mostLines) {
     this.palette = palette;
     this.page = new Page(palette, mostLines);
@@ -47,6 +50,12 @@ final class PlanTree {
 
   private void steps(PlanDocument document) {
     List<PlanNode> steps = Steps.of(document);
+    List<PlanNode> scans =
+        document.root().preOrder().filter(node -> node.label().startsWith("Scan ")).toList();
+    allGuessed =
+        !scans.isEmpty()
+            && scans.stream()
+                .allMatch(scan -> detail(scan, StepTerms.GUESSED).contains(" has no row count"));
     page.add("", "", headline(document.root(), steps), palette::strong, "");
     int margin = Integer.toString(steps.size()).length() + 2;
     String indent = " ".repeat(margin);
@@ -155,6 +164,7 @@ final class PlanTree {
     String label = (node.label() + " " + detail(node, StepTerms.SUMMARY)).strip();
     page.add(first, under, label, identity(), palette.faint(rows(node).stripTrailing()));
     node.detail(StepTerms.GUESSED)
+        .filter(guess -> inputs.isEmpty() || !allGuessed)
         .ifPresent(
             guess -> page.add(under, under + "  ", "guessed: " + guess, palette::caution, ""));
     node.detail(StepTerms.DYNAMIC_FILTERS)

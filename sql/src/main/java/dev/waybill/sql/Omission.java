@@ -12,6 +12,7 @@ public record Omission(String what, Reason reason, Span span) {
   public enum Reason {
     AZURE("only Azure has a use for it"),
     PRINCIPALS("users and permissions stand outside commits"),
+    MASKS("Waybill does not mask data"),
     NO_DEFINITION("it defines nothing");
 
     private final String words;

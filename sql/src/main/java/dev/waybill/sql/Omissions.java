@@ -27,6 +27,9 @@ final class Omissions {
   private static final Map<String, Reason> PHRASES = new HashMap<>();
   private static final int LONGEST_PHRASE = 4;
 
+  /** The tokens of {@code MASKED WITH (FUNCTION = '…')}. */
+  private static final int MASK_LENGTH = 7;
+
   static {
     addObjects(
         Reason.AZURE,
@@ -88,6 +91,9 @@ final class Omissions {
       } else if (all.namesOwner(at)) {
         omitted.accept(new Omission("AUTHORIZATION", Reason.PRINCIPALS, all.span(at, at + 2)));
         at += 2;
+      } else if (all.masks(at)) {
+        omitted.accept(new Omission("MASKED WITH", Reason.MASKS, all.span(at, at + MASK_LENGTH)));
+        at += MASK_LENGTH;
       } else {
         kept.add(tokens.get(at++));
       }
@@ -128,6 +134,15 @@ final class Omissions {
         .mapToObj(length -> words(start, length))
         .filter(PHRASES::containsKey)
         .findFirst();
+  }
+
+  /** Whether a mask in a column's definition begins here. */
+  private boolean masks(int at) {
+    return at > 0
+        && at + MASK_LENGTH <= tokens.size()
+        && tokens.get(at + MASK_LENGTH - 1).getType() == TsqlLexer.CLOSE
+        && words(at, 5).equals("MASKED WITH ( FUNCTION =")
+        && !words(at - 1, 1).equals("ADD");
   }
 
   private boolean namesOwner(int at) {

@@ -142,11 +142,12 @@ public final class SchemaFiles {
         switch (reason) {
           case AZURE -> one ? "that matters only in Azure" : "that matter only in Azure";
           case PRINCIPALS -> "on users and permissions";
+          case MASKS -> one ? "that masks data" : "that mask data";
           case NO_DEFINITION -> one ? "that defines nothing" : "that define nothing";
         };
     return "skipped %s %s, %s %s"
         .formatted(
-            Figures.count(alike.size(), "statement"),
+            Figures.count(alike.size(), reason == Omission.Reason.MASKS ? "clause" : "statement"),
             which,
             one ? "at" : "the first at",
             alike.get(0).span());

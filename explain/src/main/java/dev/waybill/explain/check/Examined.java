@@ -22,15 +22,14 @@ import java.util.stream.Collectors;
 /**
  * What a check needs of one statement, so that its plan need not be kept.
  *
- * @param moves a finding for each shuffle and broadcast, to be raised if that move is new
+ * @param moves its shuffles and broadcasts
  * @param uncounted what lacks statistics
  */
 public record Examined(
-    Origin origin,
-    Digest digest,
-    List<Finding> findings,
-    List<Finding> moves,
-    Set<String> uncounted) {
+    Origin origin, Digest digest, List<Finding> findings, List<Move> moves, Set<String> uncounted) {
+
+  /** The finding to raise if a move is new, and the tables whose rows it carries. */
+  public record Move(Finding finding, Set<String> tables) {}
 
   /** Applies the rules to a plan. */
   public static Examined of(Origin origin, PlanDocument document, Thresholds limits) {
@@ -59,7 +58,9 @@ public record Examined(
         origin,
         digest,
         findings,
-        moves.stream().map(Regressions::newMove).toList(),
+        moves.stream()
+            .map(move -> new Move(Regressions.newMove(move), move.site().tables()))
+            .toList(),
         MissingStatistics.names(plan.running()));
   }
 

@@ -17,6 +17,7 @@ import java.util.TreeSet;
 /** Reaches a {@link Verdict}: drops what is known or waived, and gathers the rest by cause. */
 final class Judgement {
   private final List<Examined> statements;
+  private final Map<String, String> redistributed;
   private final Config config;
   private final Map<List<String>, Verdict.Cause> causes = new LinkedHashMap<>();
   private final Set<String> uncounted = new TreeSet<>();
@@ -25,7 +26,12 @@ final class Judgement {
   private long waived;
   private long fresh;
 
-  Judgement(List<Examined> statements, Optional<List<Digest>> baseline, Config config) {
+  Judgement(
+      List<Examined> statements,
+      Optional<List<Digest>> baseline,
+      Map<String, String> redistributed,
+      Config config) {
+    this.redistributed = redistributed;
     this.statements = statements;
     this.config = config;
     List<Digest> olds = baseline.orElse(List.of());
@@ -56,7 +62,8 @@ final class Judgement {
       }
     }
     for (Finding finding :
-        old.map(d -> Regressions.of(d, now, config.thresholds())).orElse(List.of())) {
+        old.map(d -> Regressions.of(d, now, redistributed, config.thresholds()))
+            .orElse(List.of())) {
       boolean move = finding.rule().equals(CheckRule.NEW_MOVE.label());
       if (move ? !failing.contains(finding.subject()) : failing.isEmpty()) {
         raise(finding, now);

@@ -8,6 +8,7 @@ import dev.waybill.explain.Figures;
 import dev.waybill.explain.findings.Thresholds;
 import dev.waybill.explain.shape.Movement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,11 +18,17 @@ import java.util.stream.Stream;
 final class Regressions {
   private Regressions() {}
 
-  static List<Finding> of(Digest old, Examined now, Thresholds limits) {
+  static List<Finding> of(
+      Digest old, Examined now, Map<String, String> redistributed, Thresholds limits) {
     if (!old.planned() || !now.digest().planned()) {
       return List.of();
     }
-    List<Finding> moves = newMoves(old, now);
+    List<Examined.Move> added = newMoves(old, now);
+    List<Finding> moves =
+        blamed(added, redistributed)
+            .filter(unused -> old.text().equals(now.digest().text()))
+            .map(List::of)
+            .orElseGet(() -> added.stream().map(Examined.Move::finding).toList());
     return !moves.isEmpty()
         ? moves
         : growth(old, now.digest(), limits).or(() -> reshaped(old, now.digest())).stream().toList();
@@ -39,7 +46,7 @@ final class Regressions {
    * Another join order renames moves without adding any, so there must be more of them. A shuffle
    * in place of a broadcast counts too, unless sizes are known and so can judge it.
    */
-  private static List<Finding> newMoves(Digest old, Examined now) {
+  private static List<Examined.Move> newMoves(Digest old, Examined now) {
     int shuffles = now.digest().shuffles().size() - old.shuffles().size();
     int broadcasts = now.digest().broadcasts().size() - old.broadcasts().size();
     boolean sized =
@@ -49,13 +56,30 @@ final class Regressions {
     }
     List<String> known = new ArrayList<>(old.shuffles());
     known.addAll(old.broadcasts());
-    List<Finding> added = new ArrayList<>();
-    for (Finding move : now.moves()) {
-      if (!known.remove(move.subject())) {
+    List<Examined.Move> added = new ArrayList<>();
+    for (Examined.Move move : now.moves()) {
+      if (!known.remove(move.finding().subject())) {
         added.add(move);
       }
     }
     return added;
+  }
+
+  /** The move that is nearest to a table with a new distribution. The others follow from it. */
+  private static Optional<Finding> blamed(
+      List<Examined.Move> added, Map<String, String> redistributed) {
+    return added.stream()
+        .filter(move -> move.tables().stream().anyMatch(redistributed::containsKey))
+        .min(Comparator.comparingInt(move -> move.tables().size()))
+        .map(
+            move ->
+                CheckRule.NEW_MOVE.finding(
+                    move.finding().message(),
+                    move.tables().stream()
+                        .filter(redistributed::containsKey)
+                        .map(table -> table + " " + redistributed.get(table))
+                        .collect(joining(", ", "", ": undo that, or waive this finding")),
+                    move.finding().subject()));
   }
 
   private static Optional<Finding> growth(Digest old, Digest now, Thresholds limits) {

@@ -6,6 +6,7 @@ import dev.waybill.document.Finding;
 import dev.waybill.explain.Figures;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
@@ -40,10 +41,17 @@ public record Verdict(
     }
   }
 
-  /** Judges statements by themselves, or by what has changed since a baseline. */
+  /**
+   * Judges statements by themselves, or by what has changed since a baseline.
+   *
+   * @param redistributed for each table whose distribution is known to have changed, how it did
+   */
   public static Verdict of(
-      List<Examined> statements, Optional<List<Digest>> baseline, Config config) {
-    return new Judgement(statements, baseline, config).verdict();
+      List<Examined> statements,
+      Optional<List<Digest>> baseline,
+      Map<String, String> redistributed,
+      Config config) {
+    return new Judgement(statements, baseline, redistributed, config).verdict();
   }
 
   public boolean passed() {

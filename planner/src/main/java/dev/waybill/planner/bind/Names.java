@@ -140,8 +140,15 @@ public final class Names {
 
   /** {@code others} are further names that the user may have meant. */
   private Relation relation(ObjectName name, Supplier<List<String>> others) {
-    Name full = inKnownSchema(name);
-    return find(name).orElseThrow(() -> unknown(full, name.span(), others.get()));
+    try {
+      Name full = inKnownSchema(name);
+      return find(name).orElseThrow(() -> unknown(full, name.span(), others.get()));
+    } catch (StatementException e) {
+      boolean empty = catalog.relations().isEmpty() && !qualify(name).isTemporary();
+      throw empty && e.hint().isEmpty()
+          ? e.withHint("the database is empty; -w names a warehouse, and --schema DDL files")
+          : e;
+    }
   }
 
   public Table table(ObjectName name) {
