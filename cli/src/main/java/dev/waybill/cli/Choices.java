@@ -8,16 +8,12 @@ import java.util.Locale;
 final class Choices {
   private Choices() {}
 
-  /**
-   * The constant that a word names: {@code round-robin} for {@code ROUND_ROBIN}.
-   *
-   * @param later words that are known, but not supported
-   */
-  static <E extends Enum<E>> E of(String option, String word, Class<E> type, String... later) {
-    return of(option, word, List.of(type.getEnumConstants()), later);
+  /** The constant that a word names: {@code round-robin} for {@code ROUND_ROBIN}. */
+  static <E extends Enum<E>> E of(String option, String word, Class<E> type) {
+    return of(option, word, List.of(type.getEnumConstants()));
   }
 
-  static <E extends Enum<?>> E of(String option, String word, List<E> constants, String... later) {
+  static <E extends Enum<?>> E of(String option, String word, List<E> constants) {
     List<String> words = new ArrayList<>();
     for (E constant : constants) {
       String name = constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
@@ -26,10 +22,7 @@ final class Choices {
       }
       words.add(name);
     }
-    String problem =
-        List.of(later).contains(word.toLowerCase(Locale.ROOT))
-            ? option + " " + word + " is not supported yet"
-            : "unknown " + option + " '" + word + "'";
-    throw new UsageException(problem + "; choose from " + String.join(", ", words));
+    throw new UsageException(
+        "unknown " + option + " '" + word + "'; choose from " + String.join(", ", words));
   }
 }

@@ -11,7 +11,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** {@code waybill history}. */
 @Command(
@@ -22,17 +21,11 @@ final class HistoryCommand implements Subcommand {
   @Mixin FolderOption warehouse = new FolderOption();
   @Mixin BranchOption branch = new BranchOption();
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      order = 2,
-      description = "table (default), csv or json.")
-  String format = "table";
+  @Mixin StyleOption format = new StyleOption();
 
   @Override
   public int run(Streams streams) {
-    ResultPrinter printer =
-        Choices.of("--format", format, ResultPrinter.Style.class).printer(streams);
+    ResultPrinter printer = format.style().printer(streams);
     SqlType text = SqlType.nvarchar(SqlType.MAX, Collation.BINARY);
     List<Rows.Column> columns =
         List.of(

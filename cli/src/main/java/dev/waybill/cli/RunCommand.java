@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code waybill run}. */
@@ -26,17 +25,11 @@ final class RunCommand implements Subcommand {
       description = "A file from explain --format proto. '-' means standard input.")
   String file = "";
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      order = 2,
-      description = "table (default), csv or json.")
-  String format = "table";
+  @Mixin StyleOption format = new StyleOption();
 
   @Override
   public int run(Streams streams) {
-    ResultPrinter printer =
-        Choices.of("--format", format, ResultPrinter.Style.class).printer(streams);
+    ResultPrinter printer = format.style().printer(streams);
     Session.Options options = Session.Options.DEFAULT.withRunner(runner.choice());
     try {
       Plan plan = ShowCommand.read(file, streams).plan();

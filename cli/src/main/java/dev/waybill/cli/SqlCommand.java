@@ -8,7 +8,6 @@ import dev.waybill.sql.SqlcmdVariables;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 
 /** {@code waybill sql}. */
 @Command(
@@ -23,12 +22,7 @@ final class SqlCommand implements Subcommand {
   @Mixin CollationOption collation = new CollationOption();
   @Mixin TopologyOptions size = new TopologyOptions();
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      order = 2,
-      description = "table (default), csv or json.")
-  String format = "table";
+  @Mixin StyleOption format = new StyleOption();
 
   @Mixin StrictOption strict = new StrictOption();
 
@@ -36,7 +30,7 @@ final class SqlCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) {
-    ResultPrinter.Style style = Choices.of("--format", format, ResultPrinter.Style.class);
+    ResultPrinter.Style style = format.style();
     RunnerChoice choice = runner.choice();
     boolean shell = !scripts.given() && streams.typedInput();
     Session.Options options =

@@ -16,7 +16,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Loads a caller's rows as COPY INTO loads a file: they are spooled to a private one. */
@@ -52,7 +51,7 @@ final class BulkLoad {
         return direct.write(statement, Variables.NONE);
       } finally {
         transactions.sources = sources;
-        PathUtils.deleteDirectory(folder);
+        Disk.discardFolder(folder);
       }
     } catch (IOException e) {
       throw new StatementException(ErrorCode.IO, "cannot spool a bulk copy: " + Disk.reason(e), e);

@@ -1,9 +1,6 @@
 package dev.waybill.engine;
 
 import dev.waybill.catalog.Catalog;
-import dev.waybill.catalog.Table;
-import dev.waybill.catalog.access.Permission;
-import dev.waybill.catalog.access.Securable;
 import dev.waybill.document.Executed;
 import dev.waybill.engine.access.Access;
 import dev.waybill.engine.script.Context;
@@ -11,10 +8,8 @@ import dev.waybill.engine.system.Activity;
 import dev.waybill.engine.system.Metadata;
 import dev.waybill.engine.system.Request;
 import dev.waybill.exec.Cancellation;
-import dev.waybill.exec.RemoteCopy;
 import dev.waybill.io.Stores;
 import dev.waybill.plan.Plan;
-import dev.waybill.plan.describe.PlanDescriber;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.op.Return;
 import dev.waybill.planner.Planner;
@@ -25,7 +20,6 @@ import dev.waybill.planner.statement.Action;
 import dev.waybill.planner.statement.Locations;
 import dev.waybill.planner.statement.PointInTime;
 import dev.waybill.planner.statement.StatementKind;
-import dev.waybill.planner.statement.Survey;
 import dev.waybill.sql.Batch;
 import dev.waybill.sql.tree.Control;
 import dev.waybill.sql.tree.Procedural;
@@ -45,7 +39,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Plans statements and carries them out, in the user's transaction or in their own. */
+/** Plans statements and has them carried out, in the user's transaction or in their own. */
 final class Execution implements ScriptRun.Handler {
   private static final Pattern RUNS_A_PLAN =
       Pattern.compile("(?i)(SELECT|WITH|INSERT|DELETE|COPY|LOAD)\\b");
@@ -53,6 +47,7 @@ final class Execution implements ScriptRun.Handler {
   private final Backing backing;
   private final Transactions transactions;
   private final Cancellation cancellation;
+  private final Actions actions;
   private boolean keepsPlans = true;
 
   /** For statements that will not come again, and would only crowd out those that will. */
@@ -66,6 +61,7 @@ final class Execution implements ScriptRun.Handler {
     this.backing = backing;
     this.transactions = transactions;
     this.cancellation = cancellation;
+    this.actions = new Actions(transactions, cancellation);
   }
 
   /** DuckDB takes as long to open as the parser and planner take to load, so it starts first. */
@@ -263,12 +259,8 @@ final class Execution implements ScriptRun.Handler {
     }
     request.planned(planned.getLast());
     return Optional.of(
-        done(planned.getLast(), new Executed(rows.getAsInt(), OptionalLong.empty(), List.of())));
-  }
-
-  private Result done(Action.Write write, Executed executed) {
-    boolean shown = access().rights().holds(Permission.SHOWPLAN, Securable.DATABASE);
-    return Result.Done.of(new Receipt(Optional.of(write.plan()).filter(plan -> shown), executed));
+        actions.done(
+            planned.getLast(), new Executed(rows.getAsInt(), OptionalLong.empty(), List.of())));
   }
 
   private ScriptRun.Outcome inTransaction(
@@ -323,7 +315,7 @@ final class Execution implements ScriptRun.Handler {
             ReadOnly.admit(statement, action);
           }
           planned.accept(action);
-          return carryOut(action, transaction);
+          return actions.carryOut(action, transaction);
         });
   }
 
@@ -399,7 +391,7 @@ final class Execution implements ScriptRun.Handler {
       throw ReadOnly.refusal("the plan");
     }
     return inTransaction(
-        "a saved plan", transaction -> carryOut(resolve(plan, transaction), transaction));
+        "a saved plan", transaction -> actions.carryOut(resolve(plan, transaction), transaction));
   }
 
   private Action resolve(Plan plan, Transaction transaction) {
@@ -407,100 +399,5 @@ final class Execution implements ScriptRun.Handler {
     Function<Caller, Planner> planner = transactions.planners().over(catalog, plan.topology());
     Caller caller = transactions.access().authorise(plan, catalog, transactions.branch(), planner);
     return new Resolver(catalog, planner.apply(caller)).resolve(plan);
-  }
-
-  private ScriptRun.Outcome carryOut(Action action, Transaction transaction) {
-    if (action instanceof Action.Query query) {
-      return new RowStream(query.plan(), transaction, cancellation);
-    }
-    return ScriptRun.Outcome.of(finish(action, transaction));
-  }
-
-  private Result finish(Action action, Transaction transaction) {
-    if (action instanceof Action.Explain explain) {
-      return ExplainRows.of(
-          PlanDescriber.describe(explain.plan()),
-          explain.advice(),
-          explain.format(),
-          transaction.catalog().collation());
-    }
-    if (action instanceof Action.Analyze analyze) {
-      return ExplainRows.of(
-          Analysis.of(analyze.plan(), transaction.measure(analyze.measured())),
-          analyze.advice(),
-          analyze.format(),
-          transaction.catalog().collation());
-    }
-    if (action instanceof Action.Write write) {
-      return done(write, transaction.write(write.table(), write.plan()));
-    }
-    if (action instanceof Action.Rebuild rebuild) {
-      Compaction.run(rebuild, transaction);
-      return Result.Done.NOTHING;
-    }
-    if (action instanceof Action.Export export) {
-      transactions.requireNone("CREATE REMOTE TABLE cannot run");
-      transactions.sources.requireAllowed(transactions.access(), export.login());
-      return Result.Done.rows(
-          RemoteCopy.run(export.plan(), export.login(), transaction::query, cancellation));
-    }
-    if (action instanceof Action.Unload unload) {
-      transactions.requireNone("CREATE EXTERNAL TABLE AS SELECT cannot run");
-      transaction.define(unload.withoutRunning(transaction.catalog()));
-      return Result.Done.rows(transaction.unload(unload));
-    }
-    if (action instanceof Action.Switch switched) {
-      new Switching(switched, transaction).run();
-      switched.check().ifPresent(plan -> check(plan, transaction));
-      return Result.Done.NOTHING;
-    }
-    if (action instanceof Action.Split split) {
-      Switching.split(split, transaction);
-      return Result.Done.NOTHING;
-    }
-    if (action instanceof Action.SpaceUsed asked) {
-      SpaceUsed space = new SpaceUsed(transaction, asked.topology());
-      return asked
-          .table()
-          .map(space::of)
-          .orElseGet(() -> space.of(transaction.catalog().withoutTemporaries().tables()));
-    }
-    if (action instanceof Action.Truncate truncate) {
-      transaction.truncate(truncate.table());
-      truncate.check().ifPresent(plan -> check(plan, transaction));
-      return Result.Done.NOTHING;
-    }
-    if (action instanceof Action.Alter alter) {
-      alter(alter, transaction);
-      return Result.Done.NOTHING;
-    }
-    if (action instanceof Action.Measure measure) {
-      Table table = measure.table();
-      for (Survey survey : measure.surveys()) {
-        try (RowStream rows = new RowStream(survey.plan(), transaction, cancellation)) {
-          table = survey.record(table, rows.next());
-        }
-      }
-      transaction.define(transaction.catalog().with(table));
-      transaction.sketch(table);
-      return Result.Done.NOTHING;
-    }
-    transaction.define(((Action.Define) action).catalog());
-    return Result.Done.NOTHING;
-  }
-
-  /** A check that fails ends the transaction, and so takes the change back. */
-  private void alter(Action.Alter alter, Transaction transaction) {
-    alter
-        .rewrite()
-        .ifPresentOrElse(
-            plan -> transaction.rewrite(alter.table(), plan),
-            () -> transaction.define(transaction.catalog().with(alter.table())));
-    alter.check().ifPresent(plan -> check(plan, transaction));
-  }
-
-  private void check(Plan plan, Transaction transaction) {
-    transaction.relyOn(plan);
-    new RowStream(plan, transaction, cancellation).close();
   }
 }

@@ -4,19 +4,17 @@ import dev.waybill.catalog.Name;
 import dev.waybill.document.Finding;
 import dev.waybill.document.PlanDocument;
 import dev.waybill.engine.project.Project;
+import dev.waybill.engine.system.Request;
 import dev.waybill.exec.Cancellation;
 import dev.waybill.plan.error.Position;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.sql.Script;
 import dev.waybill.sql.tree.Dml;
-import dev.waybill.sql.tree.Expression;
-import dev.waybill.sql.tree.Option;
 import dev.waybill.sql.tree.Statement;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * Says which statements a file holds and for which object, and plans each. This is the one place
@@ -134,18 +132,10 @@ public final class FilePlans {
           .filter(name -> !name.isTemporary())
           .map(Name::toString);
     }
-    List<Option> hints = List.of();
-    if (statement instanceof Statement.SelectQuery query) {
-      hints = query.hints();
-    } else if (statement instanceof Statement.Insert insert) {
-      hints = insert.hints();
-    } else if (statement instanceof Dml change) {
-      hints = change.hints();
-    }
-    return hints.stream()
-        .filter(hint -> hint.name().equals("LABEL"))
-        .flatMap(hint -> Stream.ofNullable(hint.value()))
-        .map(Expression.Literal::text)
-        .findFirst();
+    boolean namedByLabel =
+        statement instanceof Statement.SelectQuery
+            || statement instanceof Statement.Insert
+            || statement instanceof Dml;
+    return namedByLabel ? Request.label(statement) : Optional.empty();
   }
 }

@@ -94,9 +94,6 @@ final class ScriptWalk {
     }
   }
 
-  /** As deep as calls can run. */
-  private static final int NESTING = 8;
-
   private final Rehearsal rehearsal;
   private final Callees callees;
   private final WalkSteps steps;
@@ -257,8 +254,8 @@ final class ScriptWalk {
 
   private void call(Procedural call, Scope scope) {
     Optional<DynamicSql> written = DynamicSql.of(call);
-    if (scope.depth >= NESTING) {
-      steps.skip(call, scope, "it is more than " + NESTING + " calls deep");
+    if (scope.depth >= DynamicSql.NESTING) {
+      steps.skip(call, scope, "it is more than " + DynamicSql.NESTING + " calls deep");
     } else if (written.isPresent()) {
       dynamic(call, written.get(), scope);
     } else if (call instanceof Procedural.Execute execute

@@ -38,8 +38,7 @@ final class Unloads {
         job.intake().orElseThrow().stores().of(location).put(location, file);
         return written.rows();
       } finally {
-        Disk.discardAll(scratch, "");
-        Disk.discard(scratch);
+        Disk.discardFolder(scratch);
       }
     } catch (IOException e) {
       throw new StatementException(

@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.waybill.exec.LoadObserver;
+import dev.waybill.io.S3Settings;
+import dev.waybill.io.Stores;
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -178,5 +181,36 @@ class LocalSourceTest {
           .isEqualTo(ErrorCode.CANCELLED);
     }
     assertNothingPublished(commits);
+  }
+
+  @Test
+  void manyStarsDoNotHoldALoadUp() throws IOException {
+    write("stars/" + "a".repeat(200), "1\n");
+    write("stars/" + "a".repeat(40) + "bab", "2\n3\n");
+
+    assertThat(owner.execute("COPY INTO t FROM '" + folder + "/stars/" + "a*".repeat(30) + "b'"))
+        .isEqualTo(2);
+  }
+
+  @Test
+  void anExportedFileNeverHasItsNameBeforeItsContent() throws Exception {
+    Path content = write("content", "1\n".repeat(4_000_000));
+    Path exported = folder.resolve("out/part.csv");
+    try (Stores stores = new Stores(S3Settings.DEFAULT)) {
+      FutureTask<Boolean> export =
+          new FutureTask<>(
+              () -> {
+                stores.of(exported.toString()).put(exported.toString(), content);
+                return true;
+              });
+      new Thread(export).start();
+      while (!Files.exists(exported) && !export.isDone()) {
+        Thread.onSpinWait();
+      }
+
+      assertThat(exported).hasSize(Files.size(content));
+      assertThat(export.get()).isTrue();
+      assertThat(folder.resolve("out").toFile().list()).containsExactly("part.csv");
+    }
   }
 }

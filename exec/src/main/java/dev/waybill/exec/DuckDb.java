@@ -251,8 +251,7 @@ public final class DuckDb implements AutoCloseable {
       } finally {
         files.close();
         if (spill != null) {
-          Disk.discardAll(spill, "");
-          Disk.discard(spill);
+          Disk.discardFolder(spill);
         }
       }
     }

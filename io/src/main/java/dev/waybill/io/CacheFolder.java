@@ -68,8 +68,7 @@ final class CacheFolder implements AutoCloseable {
   @Override
   public void close() {
     if (lock == null) {
-      Disk.discardAll(path, "");
-      Disk.discard(path);
+      Disk.discardFolder(path);
       return;
     }
     try {

@@ -91,6 +91,12 @@ public final class Disk {
     }
   }
 
+  /** {@link #discard Discards} a directory that holds only files, and those. */
+  public static void discardFolder(Path directory) {
+    discardAll(directory, "");
+    discard(directory);
+  }
+
   /** {@link #discard Discards} a directory's entries whose names start so. */
   public static void discardAll(Path directory, String prefix) {
     try (DirectoryStream<Path> entries =

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** This machine's files, by path. A version is a file's identity and when it was last written. */
@@ -56,8 +57,18 @@ final class LocalStore implements ObjectStore {
   @Override
   public void put(String location, Path content) throws IOException {
     Path path = Path.of(location).toAbsolutePath();
-    Disk.createDirectories(path.resolve("..").normalize());
-    Files.copy(content, path);
+    Path folder = path.resolve("..").normalize();
+    Disk.createDirectories(folder);
+    // Loads pass over a name that starts with a dot, so none can meet half a file.
+    Path arriving = path.resolveSibling("." + UUID.randomUUID());
+    try {
+      Files.copy(content, arriving);
+      Disk.sync(arriving);
+      Files.move(arriving, path);
+      Disk.syncDirectory(folder);
+    } finally {
+      Disk.discard(arriving);
+    }
   }
 
   @Override

@@ -43,7 +43,7 @@ public interface ObjectStore {
   /** A file's content. It fails with {@link Changed} if that is no longer the entry's. */
   InputStream open(Entry entry) throws IOException;
 
-  /** Stores a copy of a local file. */
+  /** Stores a copy of a local file, which appears whole or not at all. */
   void put(String location, Path content) throws IOException;
 
   /** Gives a file that never changes a second location, without fetching it. */

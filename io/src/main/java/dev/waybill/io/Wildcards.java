@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Finds the files that a path stands for, where {@code *} is any part of one name. */
@@ -45,10 +44,7 @@ public final class Wildcards {
     if (!Files.isDirectory(folder)) {
       return List.of();
     }
-    Pattern name =
-        Pattern.compile(
-            Stream.of(part.split("\\*+", -1)).map(Pattern::quote).collect(Collectors.joining(".*")),
-            Pattern.DOTALL);
+    Pattern name = pattern(part);
     try (Stream<Path> children = Files.list(folder)) {
       return children
           .filter(child -> name.matcher(child.getFileName().toString()).matches())
@@ -56,6 +52,17 @@ public final class Wildcards {
           .sorted()
           .toList();
     }
+  }
+
+  /** The earliest place for each piece is as good as any, so no other is tried. */
+  private static Pattern pattern(String part) {
+    String[] pieces = part.split("\\*+", -1);
+    StringBuilder regex = new StringBuilder(Pattern.quote(pieces[0]));
+    for (int i = 1; i < pieces.length; i++) {
+      String piece = Pattern.quote(pieces[i]);
+      regex.append(i < pieces.length - 1 ? "(?>.*?" + piece + ")" : ".*" + piece);
+    }
+    return Pattern.compile(regex.toString(), Pattern.DOTALL);
   }
 
   private static void addFiles(Path match, List<Path> files) throws IOException {

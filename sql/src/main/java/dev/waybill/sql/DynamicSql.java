@@ -10,6 +10,9 @@ import java.util.Optional;
 
 /** Dynamic SQL whose text is written out, and so is known without running anything. */
 public record DynamicSql(Batch batch, String parameters) {
+  /** How deep it and procedures can be called, as in a dedicated pool. SQL Server allows 32. */
+  public static final int NESTING = 8;
+
   /** For {@code EXEC ('…')} and {@code sp_executesql N'…'}. */
   public static Optional<DynamicSql> of(Statement statement) {
     if (statement instanceof Procedural.ExecuteText execute) {

@@ -75,8 +75,7 @@ public final class TemporaryTables implements AutoCloseable {
   public synchronized void close() {
     committed = Map.of();
     if (folder != null) {
-      Disk.discardAll(folder, "");
-      Disk.discard(folder);
+      Disk.discardFolder(folder);
     }
   }
 

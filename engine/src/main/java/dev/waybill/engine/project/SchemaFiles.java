@@ -26,8 +26,6 @@ import java.util.stream.Collectors;
 
 /** What a project's files declare, what they hold besides, and which of them do not parse. */
 public final class SchemaFiles {
-  /** As deep as dynamic SQL can run. */
-  private static final int NESTING = 8;
 
   private final Project project;
   private final Declarations declarations = new Declarations();
@@ -80,7 +78,8 @@ public final class SchemaFiles {
       }
       // Both branches of an IF count: a file that tests for an object goes on to define it.
       for (Statement statement : Procedural.flatten(List.of(result.statement()))) {
-        Optional<DynamicSql> dynamic = DynamicSql.of(statement).filter(unused -> depth < NESTING);
+        Optional<DynamicSql> dynamic =
+            DynamicSql.of(statement).filter(unused -> depth < DynamicSql.NESTING);
         if (dynamic.isPresent()) {
           add(dynamic.get().batch(), statements, depth + 1);
         } else if (statement instanceof Procedural || hasValues(statement)) {

@@ -10,6 +10,7 @@ import dev.waybill.plan.expr.Literal;
 import dev.waybill.planner.bind.Locals;
 import dev.waybill.planner.error.Errors;
 import dev.waybill.planner.error.ParseFailures;
+import dev.waybill.sql.DynamicSql;
 import dev.waybill.sql.ParseException;
 import dev.waybill.sql.Script;
 import dev.waybill.sql.tree.Declaration;
@@ -28,8 +29,6 @@ import java.util.Set;
 
 /** Runs EXEC: of a stored procedure, a system procedure or text. */
 final class Calls {
-  /** A dedicated pool's limit. SQL Server's is 32. */
-  static final int NESTING = 8;
 
   private static final String DYNAMIC = "dynamic SQL";
   private static final Set<String> SYSTEM_SCHEMAS = Set.of("dbo", "sys");
@@ -155,10 +154,10 @@ final class Calls {
 
   /** OUTPUT parameters are copied back only if the body ends without an error. */
   private int call(Callee callee, List<Argument> arguments) {
-    if (session.nesting == NESTING) {
+    if (session.nesting == DynamicSql.NESTING) {
       throw new StatementException(
           ErrorCode.NESTING_EXCEEDED,
-          "more than " + NESTING + " levels of procedures and dynamic SQL");
+          "more than " + DynamicSql.NESTING + " levels of procedures and dynamic SQL");
     }
     Map<Declaration, Argument> given = Arguments.match(callee.title, callee.parameters, arguments);
     Locals locals = Locals.of(callee.parameters, callee.body, caller.host.collation());

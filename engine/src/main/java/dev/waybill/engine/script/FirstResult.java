@@ -52,7 +52,7 @@ final class FirstResult {
   /** Like each method here, it says whether a path can go on without having given a result. */
   private boolean enter(
       List<Declaration> parameters, List<Statement> body, Optional<Routine> procedure) {
-    if (++depth > Calls.NESTING || ++calls > MOST_CALLS) {
+    if (++depth > DynamicSql.NESTING || ++calls > MOST_CALLS) {
       throw new StatementException(
           ErrorCode.NESTING_EXCEEDED, "the first result lies behind too many calls");
     }

@@ -65,8 +65,7 @@ public final class SourceFinder implements Locations {
       }
       return files.isEmpty() ? List.of(SourceFile.unseen(name)) : files;
     } catch (IOException | InvalidPathException e) {
-      throw new StatementException(
-          ErrorCode.BAD_SOURCE, "cannot list '" + name + "': " + Disk.reason(e), e);
+      throw unlisted(name, e);
     }
   }
 
@@ -164,8 +163,7 @@ public final class SourceFinder implements Locations {
       }
       return folder;
     } catch (IOException | InvalidPathException e) {
-      throw new StatementException(
-          ErrorCode.BAD_SOURCE, "cannot list '" + name + "': " + Disk.reason(e), e);
+      throw unlisted(name, e);
     }
   }
 
@@ -175,6 +173,11 @@ public final class SourceFinder implements Locations {
               ErrorCode.SOURCE_DENIED, "'" + written + "' is not among the allowed sources")
           .withHint("the warehouse's owner can allow a folder or prefix with --allow-source");
     }
+  }
+
+  private static StatementException unlisted(String name, Exception cause) {
+    return new StatementException(
+        ErrorCode.BAD_SOURCE, "cannot list '" + name + "': " + Disk.reason(cause), cause);
   }
 
   private static StatementException missing(Address url) {

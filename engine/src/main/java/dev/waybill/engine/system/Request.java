@@ -62,7 +62,8 @@ public final class Request {
     this.text = new Span(span.source(), span.start(), last).text();
   }
 
-  private static Optional<String> label(Statement statement) {
+  /** Its OPTION (LABEL = …). */
+  public static Optional<String> label(Statement statement) {
     List<Option> hints = List.of();
     if (statement instanceof Statement.SelectQuery select) {
       hints = select.hints();
