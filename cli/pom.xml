@@ -44,6 +44,11 @@
       <artifactId>archunit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.commonmark</groupId>
+      <artifactId>commonmark</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <!-- The launcher takes waybill.jar's time as that of the last build, so it is written last and always. -->
