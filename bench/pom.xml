@@ -119,4 +119,38 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Under scripts/with-s3, Iceberg's reader needs its own S3 client too. -->
+    <profile>
+      <id>s3</id>
+      <activation>
+        <property>
+          <name>env.WAYBILL_TEST_S3</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>iceberg-reader</id>
+                <configuration>
+                  <artifactItems combine.children="append">
+                    <artifactItem>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-aws-bundle</artifactId>
+                      <version>1.12.0</version>
+                      <destFileName>iceberg-aws-bundle.jar</destFileName>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

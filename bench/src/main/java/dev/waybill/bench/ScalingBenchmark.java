@@ -24,9 +24,9 @@ import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What TPC-H's plans would scan and move at 1 TB and 100 TB, for the model in docs/spark.md. It
- * runs nothing: a small sample's statistics are declared at those sizes, and the figures are
- * estimates.
+ * What TPC-H's plans would scan, move and schedule at 1 TB and 100 TB, for the model in
+ * docs/spark.md. Only the {@link TaskCost} is measured. The rest are estimates, from a small
+ * sample's statistics declared at those sizes.
  */
 @AutoService(Benchmark.class)
 public final class ScalingBenchmark implements Benchmark {
@@ -48,22 +48,26 @@ public final class ScalingBenchmark implements Benchmark {
   }
 
   @Override
-  public Map<String, Double> run(Settings settings) throws IOException {
+  public Map<String, Double> run(Settings settings) throws Exception {
     try (Warehouse warehouse = Warehouse.temporary()) {
       Session session = warehouse.session();
       new Sample(Sample.DataSet.TPCH, SAMPLE, Sample.Layout.HASHED, Optional.empty())
           .load(session, line -> {});
+      double taskMillis = TaskCost.measure(warehouse);
       List<Seen> columns = survey(session);
       System.out.println("Estimated for all 22 queries; a broadcast counts once");
       System.out.println(
-          "  scale  distributions  steps  M rows scanned  MB shuffled  MB broadcast  largest, MB");
+          "  scale  distributions  steps  M rows scanned  MB shuffled  MB broadcast  largest, MB      tasks  scheduling, s");
       for (Size size :
           List.of(
               new Size(1, Topology.DEFAULT),
               new Size(1_000, new Topology(15, 240)),
               new Size(100_000, new Topology(240, 3_840)))) {
         columns.forEach(column -> declare(session, column, size.scale));
-        print(size, warehouse.session(Session.Options.DEFAULT.withTopology(size.topology)));
+        print(
+            size,
+            warehouse.session(Session.Options.DEFAULT.withTopology(size.topology)),
+            taskMillis);
       }
     }
     return Map.of();
@@ -109,7 +113,7 @@ public final class ScalingBenchmark implements Benchmark {
                     : ends.formatted(seen.facts.get(1), seen.facts.get(2))));
   }
 
-  private static void print(Size size, Session session) throws IOException {
+  private static void print(Size size, Session session, double taskMillis) throws IOException {
     List<Step> steps = new ArrayList<>();
     for (int query = 1; query <= Tpch.QUERIES; query++) {
       steps.addAll(session.explain(Tpch.tsql(query)).plan().steps());
@@ -121,16 +125,21 @@ public final class ScalingBenchmark implements Benchmark {
         scanned += operators.get(i) instanceof Scan ? step.estimates().get(i).rows() : 0;
       }
     }
+    long tasks =
+        steps.stream().filter(step -> step.location().isDistributed()).count()
+            * size.topology.distributions();
     System.out.printf(
         Locale.ROOT,
-        "%7.0f %14d %6d %,15.0f %,12.0f %,13.0f %,12.0f%n",
+        "%7.0f %14d %6d %,15.0f %,12.0f %,13.0f %,12.0f %,10d %,14.0f%n",
         size.scale,
         size.topology.distributions(),
         steps.size(),
         scanned / 1e6,
         megabytes(steps, Move.Kind.SHUFFLE_MOVE).sum(),
         megabytes(steps, Move.Kind.BROADCAST_MOVE).sum(),
-        megabytes(steps, Move.Kind.BROADCAST_MOVE).max().orElse(0));
+        megabytes(steps, Move.Kind.BROADCAST_MOVE).max().orElse(0),
+        tasks,
+        tasks * taskMillis / 1e3);
   }
 
   private static DoubleStream megabytes(List<Step> steps, Move.Kind kind) {

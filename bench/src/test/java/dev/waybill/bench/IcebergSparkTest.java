@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.engine.Warehouse;
 import dev.waybill.server.Server;
 import dev.waybill.server.ServerOptions;
+import dev.waybill.storage.StorageOptions;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,8 +19,12 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Spark's own Iceberg reader, in another process, on the REST catalog. */
+/**
+ * Spark's own Iceberg reader, in another process, on the REST catalog. Under {@code
+ * scripts/test-spark} the files are in S3 and the log is in PostgreSQL.
+ */
 class IcebergSparkTest {
+  private static final boolean IN_S3 = System.getenv("WAYBILL_TEST_S3") != null;
   private static final String SETUP =
       """
       CREATE TABLE kinds (a bit, b tinyint, c smallint, d int, e bigint, f real, g float, h decimal(38,10),
@@ -46,7 +51,9 @@ class IcebergSparkTest {
 
   @Test
   void itReadsEveryTypeAndEachBranch() throws Exception {
-    try (Warehouse warehouse = Warehouse.open(directory.resolve("w"));
+    try (Warehouse warehouse =
+            Warehouse.open(
+                directory.resolve("w"), Warehouse.Options.DEFAULT.withStorage(storage()));
         Server server = Server.start(warehouse, new ServerOptions().httpPort(0).tdsPort(0))) {
       warehouse.session().execute(SETUP);
       assertThat(
@@ -72,10 +79,17 @@ class IcebergSparkTest {
     }
   }
 
+  private static StorageOptions storage() {
+    return IN_S3 ? TpcOnSparkTest.lake("iceberg") : StorageOptions.DEFAULT;
+  }
+
+  private static String jar(String name) {
+    Path jar = Path.of(System.getProperty("waybill.checkout"), "bench/target", name + ".jar");
+    assertThat(jar).as("a jar that Maven copies").exists();
+    return jar + File.pathSeparator;
+  }
+
   private List<String> spark(Server server, String... queries) throws Exception {
-    Path runtime =
-        Path.of(System.getProperty("waybill.checkout"), "bench/target/iceberg-spark-runtime.jar");
-    assertThat(runtime).as("the jar that Maven copies").exists();
     Path answers = directory.resolve("answers");
     Path log = directory.resolve("log");
     List<String> command =
@@ -88,18 +102,22 @@ class IcebergSparkTest {
                 "--add-opens=java.base/sun.nio.ch=ALL-UNNAMED",
                 "-Dio.netty.tryReflectionSetAccessible=true",
                 "-cp",
-                runtime + File.pathSeparator + System.getProperty("java.class.path"),
+                jar("iceberg-spark-runtime")
+                    + (IN_S3 ? jar("iceberg-aws-bundle") : "")
+                    + System.getProperty("java.class.path"),
                 Client.class.getName(),
                 server.uri().resolve("/iceberg").toString(),
                 server.token(),
                 answers.toString()));
     command.addAll(List.of(queries));
-    Process process =
+    ProcessBuilder reader =
         new ProcessBuilder(command)
             .directory(directory.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(log.toFile())
-            .start();
+            .redirectOutput(log.toFile());
+    // The catalog is to tell it where S3 is, and this server is not S3.
+    reader.environment().put("AWS_ENDPOINT_URL", server.uri().resolve("/").toString());
+    Process process = reader.start();
     try {
       assertThat(process.waitFor(10, TimeUnit.MINUTES) && process.exitValue() == 0)
           .as(Files.readString(log))

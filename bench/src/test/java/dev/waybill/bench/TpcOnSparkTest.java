@@ -28,13 +28,13 @@ class TpcOnSparkTest {
 
   private Warehouse inTheLake(String name) {
     return Warehouse.open(
-        lake,
-        Warehouse.Options.DEFAULT
-            .withCollation(Collation.BINARY)
-            .withStorage(
-                StorageOptions.DEFAULT
-                    .withFiles(System.getenv("WAYBILL_TEST_S3") + "/" + name)
-                    .withLog(System.getenv("WAYBILL_TEST_POSTGRES") + "&schema=" + name)));
+        lake, Warehouse.Options.DEFAULT.withCollation(Collation.BINARY).withStorage(lake(name)));
+  }
+
+  static StorageOptions lake(String name) {
+    return StorageOptions.DEFAULT
+        .withFiles(System.getenv("WAYBILL_TEST_S3") + "/" + name)
+        .withLog(System.getenv("WAYBILL_TEST_POSTGRES") + "&schema=" + name);
   }
 
   private static Session loaded(Warehouse warehouse, Sample.DataSet data) {

@@ -3,7 +3,6 @@ package dev.waybill.cli;
 import dev.waybill.io.S3Settings;
 import java.net.URI;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -18,13 +17,8 @@ final class S3Option {
 
   S3Settings settings(Streams streams) {
     Optional<String> given =
-        Stream.concat(
-                Stream.ofNullable(endpoint),
-                Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
-                    .map(name -> streams.environment().getOrDefault(name, ""))
-                    .filter(value -> !value.isEmpty()))
-            .findFirst();
-    if (given.isPresent() && !given.get().matches("https?://[\\w.:\\[\\]-]+(/[\\w./-]*)?")) {
+        Optional.ofNullable(endpoint).or(() -> S3Settings.endpointIn(streams.environment()));
+    if (given.isPresent() && !S3Settings.isEndpoint(given.get())) {
       throw new UsageException("S3's endpoint is an http:// or https:// URL with no user or query");
     }
     return given.map(URI::create).map(S3Settings.DEFAULT::withEndpoint).orElse(S3Settings.DEFAULT);

@@ -79,7 +79,7 @@ final class ClusterStages extends Stages {
       workspace.onClose(jobs::close);
       this.overlap = new Overlap(cancel);
       this.dispatch =
-          new Dispatch(job, workspace, jobs, batches, moved, database.files().s3().endpoint());
+          new Dispatch(job, workspace, jobs, batches, moved, database.files().s3().service());
     } catch (RuntimeException e) {
       workspace.close();
       throw e;

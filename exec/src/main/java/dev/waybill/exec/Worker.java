@@ -56,7 +56,8 @@ public final class Worker implements AutoCloseable {
       Batches batches = new Batches(scratch, attempt.name());
       try (Workspace workspace = database(stage).connect(attempt.cancellation())) {
         return Task.of(stage, attempt, workspace, batches).run();
-      } catch (RuntimeException | Error e) {
+      } catch (Throwable e) {
+        // A shuffle that is written in Scala throws checked exceptions undeclared.
         batches.close();
         throw e;
       }

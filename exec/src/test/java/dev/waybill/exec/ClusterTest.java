@@ -5,6 +5,7 @@ import static dev.waybill.exec.Fixture.move;
 import static dev.waybill.plan.op.Move.Kind.SHUFFLE_MOVE;
 import static dev.waybill.plan.op.Move.Kind.TRIM_MOVE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.expr.Column;
@@ -12,6 +13,7 @@ import dev.waybill.plan.file.Bucket;
 import dev.waybill.plan.file.DataFile;
 import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Values;
+import java.net.ConnectException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +61,16 @@ class ClusterTest extends WithFixture {
       Job job = fixture.job(shuffled(fixture.numbers(50), List.of()));
 
       assertFails(ErrorCode.REMOTE, () -> Fixture.rows(on(cluster), job));
+    }
+  }
+
+  @Test
+  void aTaskThatCannotFetchItsRowsLeavesNoFolder() {
+    try (ForgetfulCluster cluster = new ForgetfulCluster(scratch, 0)) {
+      cluster.cutOff = true;
+      Job job = fixture.job(shuffled(fixture.numbers(50), List.of()));
+      assertThatThrownBy(() -> on(cluster).query(job)).isInstanceOf(ConnectException.class);
+      assertThat(scratch).isDirectoryNotContaining("glob:**/waybill-moved-*");
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.waybill.exec;
 
+import java.net.ConnectException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import org.apache.commons.io.function.Erase;
 
 /**
  * A cluster in this thread. It tries every task twice, and for its first few statements it loses
@@ -16,6 +18,9 @@ final class ForgetfulCluster implements Cluster, AutoCloseable {
   private final AtomicInteger attempts = new AtomicInteger();
   private final int unlucky;
   int statements;
+
+  /** Whether fetching fails, as Spark's does, with a checked exception that is not declared. */
+  boolean cutOff;
 
   ForgetfulCluster(Path scratch, int unlucky) {
     this.worker = new Worker(scratch, 256 << 20, 1 << 20);
@@ -89,6 +94,9 @@ final class ForgetfulCluster implements Cluster, AutoCloseable {
 
     @Override
     public synchronized List<Piece> fetch(List<Integer> partitions) {
+      if (cutOff) {
+        throw Erase.rethrow(new ConnectException());
+      }
       List<Piece> wanted = pieces.stream().filter(p -> partitions.contains(p.partition())).toList();
       if (loses) {
         compute();

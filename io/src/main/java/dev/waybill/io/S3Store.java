@@ -23,7 +23,6 @@ import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.ResponseInputStream;
-import software.amazon.awssdk.core.SdkSystemSetting;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.RetryableException;
@@ -32,6 +31,9 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
+import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
+import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
+import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
@@ -76,13 +78,14 @@ final class S3Store implements ObjectStore, AutoCloseable {
                             .maxAttempts(ATTEMPTS)
                             .build()))
             .region(
-                SdkSystemSetting.AWS_REGION
-                    .getStringValue()
-                    .map(Region::of)
-                    .orElse(Region.US_EAST_1))
+                new AwsRegionProviderChain(
+                        new SystemSettingsRegionProvider(),
+                        new AwsProfileRegionProvider(),
+                        () -> Region.US_EAST_1)
+                    .getRegion())
             // Amazon says where a bucket is. Other services have one address for all.
-            .crossRegionAccessEnabled(settings.endpoint().isEmpty())
-            .forcePathStyle(settings.endpoint().isPresent())
+            .crossRegionAccessEnabled(settings.service().isEmpty())
+            .forcePathStyle(settings.service().isPresent())
             // Many of those refuse the optional checksums.
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);

@@ -19,6 +19,7 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import org.apache.spark.SparkConf;
 import org.apache.spark.network.util.JavaUtils;
+import org.apache.spark.serializer.JavaSerializer;
 
 /** Spark's configuration, from where {@code spark-submit} would take it, over our defaults. */
 final class Settings {
@@ -62,6 +63,19 @@ final class Settings {
           "spark.ui.enabled",
           "false");
 
+  /** A cluster's defaults may say otherwise, for the sake of its other applications. */
+  private static final Map<String, String> FIXED =
+      Map.of(
+          // Kryo cannot read records.
+          "spark.serializer",
+          JavaSerializer.class.getName(),
+          // This process is the driver.
+          "spark.submit.deployMode",
+          "client",
+          // Each statement has the cleaner free its shuffles.
+          "spark.cleaner.referenceTracking",
+          "true");
+
   private Settings() {}
 
   /** In rising order of rank: defaults, spark-defaults.conf, system properties, what is given. */
@@ -71,10 +85,14 @@ final class Settings {
       if (!key.startsWith("spark.")) {
         throw invalid("'" + key + "' is not a setting of Spark's, which all start with spark.");
       }
+      if (FIXED.containsKey(key) && !FIXED.get(key).equals(given.get(key))) {
+        throw invalid("the spark runner needs " + key + " to be " + FIXED.get(key));
+      }
     }
     given.forEach(conf::set);
     defaultsFile(environment).forEach(conf::setIfMissing);
     DEFAULTS.forEach(conf::setIfMissing);
+    FIXED.forEach(conf::set);
     for (var setting : conf.getAllWithPrefix("spark.waybill.")) {
       if (!OURS.contains("spark.waybill." + setting._1())) {
         throw invalid("there is no setting spark.waybill." + setting._1())

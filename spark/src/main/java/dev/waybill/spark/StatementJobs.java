@@ -145,7 +145,7 @@ final class StatementJobs implements Cluster.Jobs {
                 : result.completeExceptionally(end.failed().get()),
         ExecutionContext.parasitic$.MODULE$);
     try {
-      CompletableFuture.anyOf(result, cancelled).join();
+      Starvation.await(CompletableFuture.anyOf(result, cancelled), context);
       requireWanted();
       return result.join();
     } catch (CompletionException e) {
@@ -181,9 +181,13 @@ final class StatementJobs implements Cluster.Jobs {
   @Override
   public Cluster.Parcel send(Piece piece) {
     requireWanted();
-    Broadcast<Piece> broadcast = context.broadcast(piece, PIECE);
-    cleanUps.add(broadcast::destroy);
-    return new Broadcasted(broadcast);
+    try {
+      Broadcast<Piece> broadcast = context.broadcast(piece, PIECE);
+      cleanUps.add(broadcast::destroy);
+      return new Broadcasted(broadcast);
+    } catch (Exception e) {
+      throw SparkFailures.of(e, context.conf());
+    }
   }
 
   @Override

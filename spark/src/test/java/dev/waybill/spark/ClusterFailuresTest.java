@@ -17,8 +17,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -120,6 +122,9 @@ class ClusterFailuresTest {
     assertThat(dataFiles()).isGreaterThan(before);
     assertThat(warehouse.session().query("SELECT name FROM sys.tables ORDER BY name").toList())
         .containsExactly(List.of("digit"), List.of("numbers"));
+    executors().forEach(executor -> executor.onExit().join());
+    warehouse.session().execute("VACUUM");
+    assertThat(dataFiles()).isEqualTo(before);
   }
 
   private long dataFiles() throws IOException {
@@ -206,6 +211,24 @@ class ClusterFailuresTest {
             "spark.executor.memory",
             "9999g"),
         "gave no executor within 15 s");
+  }
+
+  @Test
+  void theLossOfAllExecutorsForGoodIsReportedInTime() {
+    Session spark = started(2);
+    try {
+      SparkContext context = SparkContext.getOrCreate();
+      context.conf().set(Settings.TIMEOUT, "2s");
+      context.requestTotalExecutors(0, 0, scala.collection.immutable.Map$.MODULE$.empty());
+      while (!context.getExecutorIds().isEmpty()) {
+        killExecutors();
+        LockSupport.parkNanos(100_000_000);
+      }
+      assertThatThrownBy(() -> spark.query("SELECT SUM(n) FROM numbers"))
+          .hasMessageEndingWith("has given no executor for 2 s");
+    } finally {
+      SparkRunner.stop();
+    }
   }
 
   /** A master of another version cannot read the request, and says nothing. */

@@ -95,6 +95,13 @@ class SparkRunnerTest {
   }
 
   @Test
+  void aTasksErrorKeepsItsNumber() {
+    assertThatThrownBy(() -> spark.query("SELECT MAX(PARSE(CONCAT('x', n) AS int)) FROM numbers"))
+        .isInstanceOfSatisfying(
+            StatementException.class, e -> assertThat(e.signal().number()).isEqualTo(9819));
+  }
+
+  @Test
   void analysingMeasuresWhatTheStagedRunnerDoes() throws Exception {
     String query =
         "SELECT a.k, a.n FROM numbers a JOIN numbers b ON a.k = b.n WHERE b.k = 5 ORDER BY a.k";

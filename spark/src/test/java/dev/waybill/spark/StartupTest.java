@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.spark.SparkConf;
+import org.apache.spark.serializer.JavaSerializer;
+import org.apache.spark.serializer.KryoSerializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +44,7 @@ class StartupTest {
           spark.master         | spark://me:hush@127.0.0.1:1 | a standalone master is written spark://HOST:PORT
           spark.master         | spark://127.0.0.1           | a standalone master is written spark://HOST:PORT
           executor.memory      | 1g   | 'executor.memory' is not a setting of Spark's, which all start with spark.
+          spark.submit.deployMode | cluster | the spark runner needs spark.submit.deployMode to be client
           spark.waybill.memry  | 1g   | there is no setting spark.waybill.memry
           spark.waybill.memory | lots | spark.waybill.memory must be a size such as 2g, above zero, and not 'lots'
           """,
@@ -67,6 +70,17 @@ class StartupTest {
     assertThat(conf.get("spark.master")).isEqualTo("yarn");
     assertThat(conf.get("spark.app.name")).isEqualTo("given");
     assertThat(Settings.memory(conf)).isEqualTo(3L << 30);
+  }
+
+  @Test
+  void aClustersOwnChoiceOfSerializerDoesNotApply(@TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("spark-defaults.conf"),
+        "spark.master yarn\nspark.serializer " + KryoSerializer.class.getName());
+    assertThat(
+            Settings.resolve(Map.of(), Map.of("SPARK_CONF_DIR", folder.toString()))
+                .get("spark.serializer"))
+        .isEqualTo(JavaSerializer.class.getName());
   }
 
   @Test

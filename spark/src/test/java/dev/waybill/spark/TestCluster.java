@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import dev.waybill.engine.RunnerChoice;
 import dev.waybill.engine.Session;
 import dev.waybill.engine.Warehouse;
+import dev.waybill.storage.StorageOptions;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 
 /** The cluster of {@code scripts/with-spark}, or else a local master with two slots. */
@@ -32,6 +35,22 @@ final class TestCluster {
                     .mapToObj(i -> "d" + i + ".d * 1" + "0".repeat(i))
                     .collect(joining(" + ")),
                 IntStream.range(0, digits).mapToObj(i -> "digit d" + i).collect(joining(", "))));
+  }
+
+  /** In S3 and PostgreSQL, where {@code scripts/test-spark} has started them. */
+  static Warehouse newWarehouse(Path folder) {
+    String bucket = System.getenv("WAYBILL_TEST_S3");
+    String name = "w" + UUID.randomUUID().toString().replace("-", "");
+    return Warehouse.open(
+        folder.resolve(name),
+        Warehouse.Options.DEFAULT
+            .withDatabase("test")
+            .withStorage(
+                bucket == null
+                    ? StorageOptions.DEFAULT
+                    : StorageOptions.DEFAULT
+                        .withFiles(bucket + "/" + name)
+                        .withLog(System.getenv("WAYBILL_TEST_POSTGRES") + "&schema=" + name)));
   }
 
   static Session session(Warehouse warehouse, RunnerChoice runner) {

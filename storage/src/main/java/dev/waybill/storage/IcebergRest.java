@@ -132,7 +132,7 @@ public final class IcebergRest {
           .folder()
           .files()
           .s3()
-          .endpoint()
+          .service()
           .ifPresent(
               url ->
                   config
