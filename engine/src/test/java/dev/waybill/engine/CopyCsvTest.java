@@ -71,8 +71,11 @@ class CopyCsvTest {
     assertThat(load.rows(table, load.from("1,2\n2,\n", ""))).containsExactly("1|2", "2|NULL");
     assertThat(load.refusal(table, load.from("1,\n01,\n", "")))
         .isEqualTo(
-            "key_conflict: f.csv, line 1: unique check: PRIMARY KEY PK_t on dbo.t: id = '1' is also at f.csv, line 2");
-    assertThat(load.refusal(table, load.from("1,3\n", ""))).endsWith("boss = '3' is not in dbo.t");
+            "key_conflict: f.csv, line 1: unique check: PRIMARY KEY PK_t on dbo.t: id = '1' is also at f.csv, line 2"
+                + " / load a table without constraints, and INSERT the row to keep for each key from there");
+    assertThat(load.refusal(table, load.from("1,3\n", "")))
+        .endsWith(
+            "boss = '3' is not in dbo.t / load a table without constraints, and INSERT the rows that match from there");
     assertThat(load.refusal(table, load.from("0,\n0,\n,1\n", "")))
         .isEqualTo("null_violation: f.csv, line 3: dbo.t.id cannot be NULL");
     assertThat(load.refusal(table, load.from("0,\n1,x\n", "")))

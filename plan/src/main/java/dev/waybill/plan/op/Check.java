@@ -164,7 +164,8 @@ public record Check(
   private Optional<String> advice(List<Literal> first, Records records) {
     String staging = "load a table without constraints, and INSERT the %s from there";
     if (kind == Kind.REFERENCES_OUT) {
-      return Optional.of("load " + rule + " first; or " + staging.formatted("rows that match"));
+      String parentFirst = rule.equals(table) ? "" : "load " + rule + " first; or ";
+      return Optional.of(parentFirst + staging.formatted("rows that match"));
     }
     if (kind.code != ErrorCode.KEY_CONFLICT) {
       return Optional.empty();
