@@ -82,6 +82,23 @@ public record Table(
     return columns.stream().filter(column -> column.id() == columnId).findFirst().orElseThrow();
   }
 
+  /** Where a column is among the columns, from 0. */
+  public int place(int columnId) {
+    return columns.indexOf(column(columnId));
+  }
+
+  /** How many rows it has: none, if it is not stored. */
+  public long storedRows() {
+    return contents.map(Contents::rows).orElse(0L);
+  }
+
+  /** A statistics object's number in the system views: above those of indexes, as in SQL Server. */
+  public int number(Statistics.Entry entry) {
+    return 2
+        + Math.max(1, layout.nonclusteredIndexes().size())
+        + statistics.entries().indexOf(entry);
+  }
+
   public Optional<PartitionFunction> partitionFunction() {
     return layout
         .partitioning()

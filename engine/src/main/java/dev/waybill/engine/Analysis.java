@@ -58,8 +58,7 @@ final class Analysis {
   }
 
   private static boolean isNarrowed(Step step) {
-    return step.withSources().stream()
-        .flatMap(source -> source.root().preOrder().stream())
+    return step.allOperators()
         .anyMatch(operator -> operator instanceof Scan scan && !scan.filters().isEmpty());
   }
 

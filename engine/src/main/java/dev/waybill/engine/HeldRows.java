@@ -78,7 +78,7 @@ final class HeldRows {
     } else if (rows instanceof Values values) {
       return constant(values, given.get(values.columns().indexOf(column)), given);
     } else if (rows instanceof Receive receive) {
-      Column sent = receive.source().columns().get(receive.columns().indexOf(column));
+      Column sent = receive.sentAs(column);
       return constant(receive.source().root(), sent, given);
     }
     Expr below =

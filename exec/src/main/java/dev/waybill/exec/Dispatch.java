@@ -230,7 +230,7 @@ final class Dispatch {
   /** What is known of the values in a column of a stored table or step. */
   Optional<Range> range(Leaf leaf, Column column) {
     if (leaf instanceof Receive receive) {
-      Column given = receive.source().columns().get(receive.columns().indexOf(column));
+      Column given = receive.sentAs(column);
       return Optional.ofNullable(moved(receive.source()).bounds().get(given.id()));
     }
     return leaf instanceof Scan scan ? new ScanReader().range(scan, column, job) : Optional.empty();

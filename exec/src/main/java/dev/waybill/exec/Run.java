@@ -99,8 +99,7 @@ abstract class Run implements StepSql.Exchange {
 
   private void skipOtherDistributions() {
     FileSkipping skipping = new FileSkipping(workspace, plan.topology().distributions());
-    plan.steps().stream()
-        .flatMap(step -> step.root().preOrder().stream())
+    plan.operators()
         .flatMap(operator -> Pinned.of(operator).stream())
         .forEach(
             pinned ->

@@ -84,8 +84,7 @@ final class Screening {
             column -> Optional.empty(),
             new HashSet<>());
     List<Assignment> conversions =
-        plan.steps().stream()
-            .flatMap(step -> step.root().preOrder().stream())
+        plan.operators()
             .map(operator -> operator instanceof ExternalScan table ? table.rows() : operator)
             .flatMap(operator -> operator.expressions().stream())
             .flatMap(Screening::conversions)

@@ -10,6 +10,7 @@ import dev.waybill.document.PlanNode;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -27,6 +28,11 @@ public final class PlanJson {
     void write(JsonGenerator json) throws IOException;
   }
 
+  /** Writes the fields of one element of an array. */
+  public interface Element<T> {
+    void write(T element, JsonGenerator json) throws IOException;
+  }
+
   private PlanJson() {}
 
   static String render(PlanDocument document) {
@@ -35,13 +41,7 @@ public final class PlanJson {
           heading(document, json);
           json.writeFieldName("root");
           node(document.root(), json);
-          json.writeArrayFieldStart("findings");
-          for (Finding finding : document.findings()) {
-            json.writeStartObject();
-            finding(finding, json);
-            json.writeEndObject();
-          }
-          json.writeEndArray();
+          objects("findings", document.findings(), PlanJson::finding, json);
         });
   }
 
@@ -55,6 +55,18 @@ public final class PlanJson {
       throw new UncheckedIOException(e);
     }
     return text.toString();
+  }
+
+  /** Writes a field that is an array of objects. */
+  public static <T> void objects(
+      String name, List<T> elements, Element<T> fields, JsonGenerator json) throws IOException {
+    json.writeArrayFieldStart(name);
+    for (T element : elements) {
+      json.writeStartObject();
+      fields.write(element, json);
+      json.writeEndObject();
+    }
+    json.writeEndArray();
   }
 
   static void heading(PlanDocument document, JsonGenerator json) throws IOException {
@@ -84,17 +96,20 @@ public final class PlanJson {
       json.writeStringField(detail.getKey(), detail.getValue());
     }
     json.writeEndObject();
-    json.writeArrayFieldStart("metrics");
-    for (Metric metric : node.metrics()) {
-      json.writeStartObject();
-      json.writeStringField("name", metric.name());
-      json.writeFieldName("value");
-      json.writeNumber(Figures.full(metric.value()));
-      json.writeStringField("unit", metric.unit());
-      json.writeStringField("kind", word(metric.kind()));
-      json.writeEndObject();
-    }
-    json.writeEndArray();
+    objects("metrics", node.metrics(), PlanJson::metric, json);
+  }
+
+  private static void metric(Metric metric, JsonGenerator json) throws IOException {
+    json.writeStringField("name", metric.name());
+    number("value", metric.value(), json);
+    json.writeStringField("unit", metric.unit());
+    json.writeStringField("kind", word(metric.kind()));
+  }
+
+  /** Writes a field with a number in full, and no exponent. */
+  public static void number(String name, double value, JsonGenerator json) throws IOException {
+    json.writeFieldName(name);
+    json.writeNumber(Figures.full(value));
   }
 
   private static void node(PlanNode node, JsonGenerator json) throws IOException {

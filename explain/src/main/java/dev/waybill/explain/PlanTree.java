@@ -65,7 +65,7 @@ final class PlanTree {
       page.add(
           padded(detail(step, StepTerms.STEP), margin),
           indent + "  ",
-          (step.label() + " " + detail(step, StepTerms.SUMMARY)).strip(),
+          Steps.title(step),
           palette::strong,
           size(step, totalCost));
       step.detail(StepTerms.REASON)
@@ -161,8 +161,8 @@ final class PlanTree {
   private void operator(PlanNode node, String first, String rest) {
     List<PlanNode> inputs = Steps.operators(node);
     String under = Branches.under(rest, inputs);
-    String label = (node.label() + " " + detail(node, StepTerms.SUMMARY)).strip();
-    page.add(first, under, label, identity(), palette.faint(rows(node).stripTrailing()));
+    page.add(
+        first, under, Steps.title(node), identity(), palette.faint(rows(node).stripTrailing()));
     node.detail(StepTerms.GUESSED)
         .filter(guess -> inputs.isEmpty() || !allGuessed)
         .ifPresent(

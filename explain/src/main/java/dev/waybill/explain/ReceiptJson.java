@@ -21,7 +21,7 @@ public final class ReceiptJson {
           }
           Optional<LoadRows> load = plan.flatMap(LoadRows::of);
           if (load.isPresent()) {
-            objects("explain", load.get().rows(), ReceiptJson::row, json);
+            PlanJson.objects("explain", load.get().rows(), ReceiptJson::row, json);
           }
           field(executed, json);
         });
@@ -32,22 +32,6 @@ public final class ReceiptJson {
     json.writeObjectFieldStart("executed");
     executed(executed, json);
     json.writeEndObject();
-  }
-
-  /** Writes the fields of one element of an array. */
-  private interface Element<T> {
-    void write(T element, JsonGenerator json) throws IOException;
-  }
-
-  private static <T> void objects(
-      String name, List<T> elements, Element<T> fields, JsonGenerator json) throws IOException {
-    json.writeArrayFieldStart(name);
-    for (T element : elements) {
-      json.writeStartObject();
-      fields.write(element, json);
-      json.writeEndObject();
-    }
-    json.writeEndArray();
   }
 
   private static void row(PlanRow row, JsonGenerator json) throws IOException {
@@ -69,7 +53,7 @@ public final class ReceiptJson {
       json.writeNumberField("source_bytes", executed.sourceBytes().getAsLong());
     }
     List<Executed.Operator> operators = executed.operators();
-    objects(
+    PlanJson.objects(
         "operators",
         operators,
         (operator, out) -> operator(operators.indexOf(operator), operator, out),
@@ -85,10 +69,10 @@ public final class ReceiptJson {
     time(operator.time(), json);
     json.writeNumberField("partitions", operator.partitions());
     if (operator.node().equals(LoadTerms.CSV_SOURCE)) {
-      objects("slices", operator.slices(), ReceiptJson::slice, json);
+      PlanJson.objects("slices", operator.slices(), ReceiptJson::slice, json);
     }
     if (!operator.checks().isEmpty()) {
-      objects("checks", operator.checks(), ReceiptJson::check, json);
+      PlanJson.objects("checks", operator.checks(), ReceiptJson::check, json);
     }
   }
 

@@ -49,6 +49,11 @@ public final class Steps {
     return node.detail(name).orElse("");
   }
 
+  /** A node's label, and its summary if it has one. */
+  public static String title(PlanNode node) {
+    return (node.label() + " " + detail(node, StepTerms.SUMMARY)).strip();
+  }
+
   static int number(PlanNode node, String name) {
     return Integer.parseInt(detail(node, name));
   }

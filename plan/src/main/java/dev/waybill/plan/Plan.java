@@ -1,7 +1,5 @@
 package dev.waybill.plan;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.auto.service.AutoService;
 import com.google.protobuf.Message;
 import dev.waybill.plan.op.Estimate;
@@ -47,10 +45,13 @@ public record Plan(String statement, Topology topology, Step last, String label)
     return last.withSources();
   }
 
+  public Stream<Operator> operators() {
+    return last.allOperators();
+  }
+
   /** The versions of the tables that it reads. */
   public List<TableRef> reads() {
-    return steps().stream()
-        .flatMap(step -> step.root().preOrder().stream())
+    return operators()
         .flatMap(op -> op instanceof Scan scan ? Stream.of(scan.table()) : Stream.empty())
         .distinct()
         .toList();
@@ -58,25 +59,21 @@ public record Plan(String statement, Topology topology, Step last, String label)
 
   /** The checks of a write, if it has any. */
   public Optional<Validate> validation() {
-    return first(Validate.class, Stream.of(last));
+    return first(Validate.class, last.root().preOrder().stream());
   }
 
   /** Whether it reads a system view. */
   public boolean readsMetadata() {
-    return first(MetadataScan.class, steps().stream()).isPresent();
+    return first(MetadataScan.class, operators()).isPresent();
   }
 
   /** The files that a load reads. */
   public Optional<FileScan> fileScan() {
-    return first(FileScan.class, steps().stream());
+    return first(FileScan.class, operators());
   }
 
-  private static <T> Optional<T> first(Class<T> kind, Stream<Step> steps) {
-    return steps
-        .flatMap(step -> step.root().preOrder().stream())
-        .filter(kind::isInstance)
-        .map(kind::cast)
-        .findFirst();
+  private static <T> Optional<T> first(Class<T> kind, Stream<Operator> operators) {
+    return operators.filter(kind::isInstance).map(kind::cast).findFirst();
   }
 
   /**
@@ -106,18 +103,13 @@ public record Plan(String statement, Topology topology, Step last, String label)
     for (int i = 0; i < ours.size(); i++) {
       Step step = ours.get(i);
       Step twin = theirs.get(i);
-      if (!step.sink().equals(twin.sink()) || !reading(twins, step.root()).equals(twin.root())) {
+      if (!step.sink().equals(twin.sink())
+          || !Receive.redirect(step.root(), twins).equals(twin.root())) {
         return false;
       }
       twins.put(step, twin);
     }
     return true;
-  }
-
-  private static Operator reading(Map<Step, Step> twins, Operator operator) {
-    return operator instanceof Receive receive
-        ? new Receive(requireNonNull(twins.get(receive.source())), receive.columns())
-        : operator.mapInputs(input -> reading(twins, input));
   }
 
   @Override

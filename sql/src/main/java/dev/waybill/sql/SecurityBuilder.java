@@ -89,8 +89,7 @@ final class SecurityBuilder {
             Leaves.each(context.permission(), this::permission),
             context.securable() == null ? null : securable(context.securable()),
             Leaves.each(context.principal(), leaves::identifier),
-            !context.OPTION().isEmpty(),
-            context.CASCADE() != null);
+            !context.OPTION().isEmpty());
     return switch (verb) {
       case TsqlLexer.GRANT -> new Security.Grant(permits, span);
       case TsqlLexer.DENY -> new Security.Deny(permits, span);

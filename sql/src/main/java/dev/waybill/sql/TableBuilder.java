@@ -326,7 +326,7 @@ final class TableBuilder {
 
   TableOptions options(@Nullable TableOptionsContext context) {
     if (context == null) {
-      return new TableOptions(null, null, null);
+      return TableOptions.NONE;
     }
     for (LocationOptionContext option : context.getRuleContexts(LocationOptionContext.class)) {
       // A pool keeps a temporary table nowhere else, so the option says nothing.

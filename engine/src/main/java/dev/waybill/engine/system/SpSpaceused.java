@@ -2,7 +2,6 @@ package dev.waybill.engine.system;
 
 import static dev.waybill.engine.system.SystemView.SYSNAME;
 
-import dev.waybill.catalog.Contents;
 import dev.waybill.catalog.Relation;
 import dev.waybill.catalog.Table;
 import dev.waybill.plan.error.ErrorCode;
@@ -47,10 +46,7 @@ final class SpSpaceused implements CatalogProcedure {
     return sizes(
             new Sheet<Long>()
                 .column("name", SYSNAME, kb -> table.name().name())
-                .column(
-                    "rows",
-                    SystemView.code(20),
-                    kb -> table.contents().map(Contents::rows).orElse(0L).toString()))
+                .column("rows", SystemView.code(20), kb -> Long.toString(table.storedRows())))
         .result(Stream.of(all.activity.kilobytes(Stream.of(table))), all);
   }
 

@@ -72,8 +72,7 @@ public final class SystemViews {
 
   /** The rows of each system view that a plan reads. */
   public static Map<MetadataScan, Values> rows(Plan plan, Supplier<Metadata> source) {
-    List<Operator> operators =
-        plan.steps().stream().flatMap(step -> step.root().preOrder().stream()).toList();
+    List<Operator> operators = plan.operators().toList();
     List<MetadataScan> scans =
         operators.stream()
             .filter(MetadataScan.class::isInstance)

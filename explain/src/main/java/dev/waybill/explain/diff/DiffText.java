@@ -9,6 +9,7 @@ import dev.waybill.explain.Figures;
 import dev.waybill.explain.Palette;
 import dev.waybill.explain.PlanJson;
 import dev.waybill.explain.Printable;
+import dev.waybill.explain.Steps;
 import dev.waybill.explain.shape.Site;
 import java.util.BitSet;
 import java.util.List;
@@ -87,7 +88,7 @@ final class DiffText {
   private void change(Change change) {
     Site site = change.site();
     String indent = "  ".repeat(Math.min(site.depth(), MOST_INDENTS));
-    String line = indent + Printable.line(title(site));
+    String line = indent + Printable.line(Steps.title(site.node()));
     lines.add(
         switch (change.kind()) {
           case SAME -> palette.faint("  " + line);
@@ -103,7 +104,7 @@ final class DiffText {
     change
         .before()
         .filter(old -> !old.label().equals(site.label()))
-        .ifPresent(old -> note.accept("was: " + title(old)));
+        .ifPresent(old -> note.accept("was: " + Steps.title(old.node())));
     for (Change.Fact fact : change.facts()) {
       if (rows(change.before(), fact).equals(rows(change.after(), fact))) {
         note.accept(fact.name() + ": " + fact.text());
@@ -119,10 +120,6 @@ final class DiffText {
         .filter(child -> child.label().startsWith(fact.name() + ": "))
         .map(Site::key)
         .toList();
-  }
-
-  private static String title(Site site) {
-    return (site.node().label() + " " + site.detail(StepTerms.SUMMARY)).strip();
   }
 
   private void findings(String fate, List<Finding> findings) {

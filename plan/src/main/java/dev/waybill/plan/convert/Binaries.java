@@ -19,23 +19,15 @@ import java.util.function.UnaryOperator;
 @AutoService(EngineFunction.Library.class)
 public final class Binaries implements EngineFunction.Library {
   private static final EngineFunction ENCODE =
-      new EngineFunction.Scalar(
+      EngineFunction.ofTexts(
           "waybill_text_hex",
-          List.of("VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments ->
-              HexFormat.of()
-                  .formatHex(
-                      ((String) arguments[0]).getBytes(Charset.forName((String) arguments[1]))));
+          2,
+          texts -> HexFormat.of().formatHex(texts[0].getBytes(Charset.forName(texts[1]))));
   private static final EngineFunction DECODE =
-      new EngineFunction.Scalar(
+      EngineFunction.ofTexts(
           "waybill_hex_text",
-          List.of("VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments ->
-              new String(
-                  HexFormat.of().parseHex((String) arguments[0]),
-                  Charset.forName((String) arguments[1])));
+          2,
+          texts -> new String(HexFormat.of().parseHex(texts[0]), Charset.forName(texts[1])));
 
   @Override
   public List<EngineFunction> functions() {

@@ -35,16 +35,10 @@ public final class CultureText implements EngineFunction.Library {
 
   /** Gives text that CAST reads, or NULL. */
   private static final EngineFunction PLAINLY =
-      new EngineFunction.Scalar(
+      EngineFunction.ofTexts(
           "waybill_parse",
-          List.of("VARCHAR", "VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments ->
-              plain(
-                      ((String) arguments[0]).strip(),
-                      Kind.valueOf((String) arguments[1]),
-                      culture((String) arguments[2]))
-                  .orElse(null));
+          3,
+          texts -> plain(texts[0].strip(), Kind.valueOf(texts[1]), culture(texts[2])).orElse(null));
 
   @Override
   public List<EngineFunction> functions() {

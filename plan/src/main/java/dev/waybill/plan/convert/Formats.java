@@ -64,11 +64,8 @@ public final class Formats implements EngineFunction.Library {
           });
 
   private static final EngineFunction NUMBER =
-      new EngineFunction.Scalar(
-          "waybill_format_number",
-          List.of("VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments -> NUMBERS.of((String) arguments[1]).apply((String) arguments[0]));
+      EngineFunction.ofTexts(
+          "waybill_format_number", 2, texts -> NUMBERS.of(texts[1]).apply(texts[0]));
 
   private static final EngineFunction TEMPORAL =
       new EngineFunction.Scalar(

@@ -36,11 +36,7 @@ public final class Hijri implements EngineFunction.Library {
 
   /** A text with its date in ISO 8601, or NULL if it starts with none. */
   static final EngineFunction READ =
-      new EngineFunction.Scalar(
-          "waybill_from_hijri",
-          List.of("VARCHAR"),
-          "VARCHAR",
-          arguments -> read((String) arguments[0]));
+      EngineFunction.ofTexts("waybill_from_hijri", 1, texts -> read(texts[0]));
 
   @Override
   public List<EngineFunction> functions() {

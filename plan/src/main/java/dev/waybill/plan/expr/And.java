@@ -2,22 +2,21 @@ package dev.waybill.plan.expr;
 
 import com.google.auto.service.AutoService;
 import com.google.protobuf.Message;
-import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.AndNode;
 import java.util.List;
-import java.util.Set;
 
 /** True where every term is. */
-public record And(List<Expr> terms) implements Expr {
+public record And(@Override List<Expr> terms) implements Junction {
   public And {
-    terms = Junction.checked(terms);
+    terms = Operands.terms(terms);
   }
 
   /** The flattened conjunction: TRUE of no terms, and a lone term itself. */
   public static Expr of(List<? extends Expr> terms) {
-    return Junction.of(terms, And::split, Literal.TRUE, And::new);
+    List<Expr> flat = terms.stream().flatMap(term -> split(term).stream()).toList();
+    return flat.isEmpty() ? Literal.TRUE : flat.size() == 1 ? flat.get(0) : new And(flat);
   }
 
   /** The terms that must all hold. TRUE has none. */
@@ -28,33 +27,13 @@ public record And(List<Expr> terms) implements Expr {
   }
 
   @Override
-  public SqlType type() {
-    return SqlType.BOOLEAN;
-  }
-
-  @Override
-  public List<Expr> children() {
-    return terms;
-  }
-
-  @Override
   public Expr withChildren(List<Expr> children) {
     return of(children);
   }
 
   @Override
-  public boolean nullable(Set<Column> notNull) {
-    return terms.stream().anyMatch(term -> term.nullable(notNull));
-  }
-
-  @Override
   public Precedence precedence(Dialect dialect) {
     return Precedence.AND;
-  }
-
-  @Override
-  public String sql(ExprWriter out) {
-    return Junction.sql(terms, " AND ", out);
   }
 
   @Override

@@ -6,31 +6,15 @@ import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.ColumnNode;
-import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A column of an operator's input. Its id is unique in its plan, and its name is for people. */
-public record Column(int id, String name, SqlType type) implements Expr {
-
-  @Override
-  public List<Expr> children() {
-    return List.of();
-  }
-
-  @Override
-  public Expr withChildren(List<Expr> children) {
-    return this;
-  }
+public record Column(int id, String name, SqlType type) implements Atom {
 
   @Override
   public String sql(ExprWriter out) {
     return out.column(this);
-  }
-
-  @Override
-  public Precedence precedence(Dialect dialect) {
-    return Precedence.ATOM;
   }
 
   @Override

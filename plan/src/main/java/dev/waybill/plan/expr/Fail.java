@@ -9,21 +9,10 @@ import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.FailNode;
-import java.util.List;
 import java.util.Set;
 
 /** Raises an error in any row where it is evaluated. */
-public record Fail(ErrorCode code, String message, SqlType type) implements Expr {
-
-  @Override
-  public List<Expr> children() {
-    return List.of();
-  }
-
-  @Override
-  public Expr withChildren(List<Expr> children) {
-    return this;
-  }
+public record Fail(ErrorCode code, String message, SqlType type) implements Atom {
 
   @Override
   public boolean nullable(Set<Column> notNull) {
@@ -31,14 +20,9 @@ public record Fail(ErrorCode code, String message, SqlType type) implements Expr
   }
 
   @Override
-  public Precedence precedence(Dialect dialect) {
-    return Precedence.ATOM;
-  }
-
-  @Override
   public String sql(ExprWriter out) {
     return out.forPeople()
-        ? "RAISERROR('" + message.replace("'", "''") + "', 16, 1)"
+        ? "RAISERROR(" + Literal.quote(message) + ", 16, 1)"
         : EngineSql.cast(Failure.sql(code, EngineSql.quote(message)), type.engineType());
   }
 

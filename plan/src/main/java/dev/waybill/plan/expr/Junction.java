@@ -2,31 +2,33 @@ package dev.waybill.plan.expr;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.waybill.plan.type.SqlType;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Set;
 
 /** What AND and OR have in common. */
-final class Junction {
-  private Junction() {}
+public sealed interface Junction extends Expr permits And, Or {
+  List<Expr> terms();
 
-  static List<Expr> checked(List<Expr> terms) {
-    Operands.require(!terms.isEmpty(), "AND and OR need a term");
-    return Operands.predicates(terms);
+  @Override
+  default SqlType type() {
+    return SqlType.BOOLEAN;
   }
 
-  static Expr of(
-      List<? extends Expr> terms,
-      Function<Expr, List<Expr>> split,
-      Literal neutral,
-      Function<List<Expr>, Expr> join) {
-    List<Expr> flat = terms.stream().flatMap(term -> split.apply(term).stream()).toList();
-    if (flat.isEmpty()) {
-      return neutral;
-    }
-    return flat.size() == 1 ? flat.get(0) : join.apply(flat);
+  @Override
+  default List<Expr> children() {
+    return terms();
   }
 
-  static String sql(List<Expr> terms, String word, ExprWriter out) {
-    return terms.stream().map(term -> out.operand(term, Precedence.NOT)).collect(joining(word));
+  @Override
+  default boolean nullable(Set<Column> notNull) {
+    return terms().stream().anyMatch(term -> term.nullable(notNull));
+  }
+
+  @Override
+  default String sql(ExprWriter out) {
+    return terms().stream()
+        .map(term -> out.operand(term, Precedence.NOT))
+        .collect(joining(this instanceof And ? " AND " : " OR "));
   }
 }

@@ -15,7 +15,6 @@ import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.LiteralNode;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,7 +23,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A constant. Its value is the Java value that {@link SqlType#read} would give. */
-public final class Literal implements Expr {
+public final class Literal implements Atom {
   public static final Literal TRUE = of(SqlType.BOOLEAN, true);
   public static final Literal FALSE = of(SqlType.BOOLEAN, false);
 
@@ -123,6 +122,11 @@ public final class Literal implements Expr {
     return new Literal(SqlType.nvarchar(lengthFor(Kind.NVARCHAR, text.length()), collation), text);
   }
 
+  /** Text in T-SQL's quotes. */
+  public static String quote(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
   private static int lengthFor(Kind kind, int length) {
     return length > SqlType.longest(kind) ? SqlType.MAX : Math.max(1, length);
   }
@@ -203,16 +207,6 @@ public final class Literal implements Expr {
   }
 
   @Override
-  public List<Expr> children() {
-    return List.of();
-  }
-
-  @Override
-  public Expr withChildren(List<Expr> children) {
-    return this;
-  }
-
-  @Override
   public boolean nullable(Set<Column> notNull) {
     return value == null;
   }
@@ -253,7 +247,7 @@ public final class Literal implements Expr {
     }
     return type.isExact() || type.isBinary() || type.kind() == Kind.BIT
         ? text
-        : (type.isUnicode() ? "N'" : "'") + text.replace("'", "''") + "'";
+        : (type.isUnicode() ? "N" : "") + quote(text);
   }
 
   @Override

@@ -35,21 +35,7 @@ public record Loop(int id, List<Expr> starts, List<Expr> nexts, int result) impl
   private static final int LEVELS = 5;
 
   /** What a variable holds at the start of a round. */
-  public record Variable(int loop, int index, String name, @Override SqlType type) implements Expr {
-    @Override
-    public List<Expr> children() {
-      return List.of();
-    }
-
-    @Override
-    public Expr withChildren(List<Expr> children) {
-      return this;
-    }
-
-    @Override
-    public Precedence precedence(Dialect dialect) {
-      return Precedence.ATOM;
-    }
+  public record Variable(int loop, int index, String name, @Override SqlType type) implements Atom {
 
     @Override
     public String sql(ExprWriter out) {

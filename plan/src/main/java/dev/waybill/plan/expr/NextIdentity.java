@@ -7,14 +7,13 @@ import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.NextIdentityNode;
-import java.util.List;
 import java.util.Set;
 
 /**
  * A value that the IDENTITY column of the table being written has never been given. Whoever runs
  * the plan draws it from that table's counter, wherever the row is.
  */
-public record NextIdentity(@Override SqlType type) implements Expr {
+public record NextIdentity(@Override SqlType type) implements Atom {
   /** The engine function that gives the values. Its argument says which statement asks. */
   public static final String FUNCTION = "waybill_identity";
 
@@ -26,16 +25,6 @@ public record NextIdentity(@Override SqlType type) implements Expr {
   }
 
   @Override
-  public List<Expr> children() {
-    return List.of();
-  }
-
-  @Override
-  public Expr withChildren(List<Expr> children) {
-    return this;
-  }
-
-  @Override
   public boolean nullable(Set<Column> notNull) {
     return false;
   }
@@ -43,11 +32,6 @@ public record NextIdentity(@Override SqlType type) implements Expr {
   @Override
   public boolean deterministic() {
     return false;
-  }
-
-  @Override
-  public Precedence precedence(Dialect dialect) {
-    return Precedence.ATOM;
   }
 
   @Override

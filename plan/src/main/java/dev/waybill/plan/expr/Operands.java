@@ -20,6 +20,11 @@ final class Operands {
     return List.copyOf(terms);
   }
 
+  static List<Expr> terms(List<Expr> terms) {
+    require(!terms.isEmpty(), "AND and OR need a term");
+    return predicates(terms);
+  }
+
   static void requireAlike(List<Expr> values) {
     require(!values.isEmpty(), "there must be a value");
     for (Expr value : values) {

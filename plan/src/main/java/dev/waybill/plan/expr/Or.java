@@ -2,22 +2,21 @@ package dev.waybill.plan.expr;
 
 import com.google.auto.service.AutoService;
 import com.google.protobuf.Message;
-import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.OrNode;
 import java.util.List;
-import java.util.Set;
 
 /** True where any term is. */
-public record Or(List<Expr> terms) implements Expr {
+public record Or(@Override List<Expr> terms) implements Junction {
   public Or {
-    terms = Junction.checked(terms);
+    terms = Operands.terms(terms);
   }
 
   /** The flattened disjunction: FALSE of no terms, and a lone term itself. */
   public static Expr of(List<? extends Expr> terms) {
-    return Junction.of(terms, Or::split, Literal.FALSE, Or::new);
+    List<Expr> flat = terms.stream().flatMap(term -> split(term).stream()).toList();
+    return flat.isEmpty() ? Literal.FALSE : flat.size() == 1 ? flat.get(0) : new Or(flat);
   }
 
   /** The terms of which one must hold. FALSE has none. */
@@ -28,33 +27,13 @@ public record Or(List<Expr> terms) implements Expr {
   }
 
   @Override
-  public SqlType type() {
-    return SqlType.BOOLEAN;
-  }
-
-  @Override
-  public List<Expr> children() {
-    return terms;
-  }
-
-  @Override
   public Expr withChildren(List<Expr> children) {
     return of(children);
   }
 
   @Override
-  public boolean nullable(Set<Column> notNull) {
-    return terms.stream().anyMatch(term -> term.nullable(notNull));
-  }
-
-  @Override
   public Precedence precedence(Dialect dialect) {
     return Precedence.OR;
-  }
-
-  @Override
-  public String sql(ExprWriter out) {
-    return Junction.sql(terms, " OR ", out);
   }
 
   @Override

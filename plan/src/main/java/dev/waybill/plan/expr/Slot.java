@@ -5,7 +5,6 @@ import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -14,7 +13,7 @@ import java.util.Set;
  *
  * @param type the variable's, or one that its value is taken to fit
  */
-public record Slot(String name, @Override SqlType type) implements Expr {
+public record Slot(String name, @Override SqlType type) implements Atom {
   /** Whether an expression would be a constant that depends on some variable's value. */
   public static boolean decides(Expr expr) {
     return expr.columns().isEmpty() && within(expr);
@@ -41,23 +40,8 @@ public record Slot(String name, @Override SqlType type) implements Expr {
   }
 
   @Override
-  public List<Expr> children() {
-    return List.of();
-  }
-
-  @Override
-  public Expr withChildren(List<Expr> children) {
-    return this;
-  }
-
-  @Override
   public boolean nullable(Set<Column> notNull) {
     return false;
-  }
-
-  @Override
-  public Precedence precedence(Dialect dialect) {
-    return Precedence.ATOM;
   }
 
   @Override

@@ -8,24 +8,9 @@ import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.UnknownNode;
-import java.util.List;
 
 /** A variable in a script that is only planned. A plan that holds one cannot run. */
-public record Unknown(String name, @Override SqlType type) implements Expr {
-  @Override
-  public List<Expr> children() {
-    return List.of();
-  }
-
-  @Override
-  public Expr withChildren(List<Expr> children) {
-    return this;
-  }
-
-  @Override
-  public Precedence precedence(Dialect dialect) {
-    return Precedence.ATOM;
-  }
+public record Unknown(String name, @Override SqlType type) implements Atom {
 
   @Override
   public String sql(ExprWriter out) {

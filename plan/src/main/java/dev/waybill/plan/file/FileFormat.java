@@ -2,6 +2,7 @@ package dev.waybill.plan.file;
 
 import com.google.auto.service.AutoService;
 import com.google.protobuf.Message;
+import dev.waybill.plan.expr.Literal;
 import dev.waybill.plan.wire.Decoder;
 import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.Node;
@@ -82,7 +83,7 @@ public sealed interface FileFormat extends Node {
           ? "'0x"
               + HexFormat.of().withUpperCase().formatHex(text.getBytes(StandardCharsets.UTF_8))
               + "'"
-          : "'" + escaped.replace("'", "''") + "'";
+          : Literal.quote(escaped);
     }
 
     public Csv withFieldTerminator(String other) {

@@ -20,10 +20,6 @@ public record WriteTarget(
     this(directory, prefix, rowsPerFile, Optional.empty());
   }
 
-  public WriteTarget withRowsPerFile(long rows) {
-    return new WriteTarget(directory, prefix, rows, partitions);
-  }
-
   /** Files are cut only where their bounds can show it. */
   public WriteTarget partitionedBy(Optional<PartitionFunction> function) {
     return new WriteTarget(

@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -45,11 +44,8 @@ public final class Digests implements EngineFunction.Library {
           "SHA-512");
 
   static final EngineFunction DIGEST =
-      new EngineFunction.Scalar(
-          "waybill_digest",
-          Collections.nCopies(3, "VARCHAR"),
-          "VARCHAR",
-          arguments -> digest((String) arguments[0], bytes(arguments[1], arguments[2])));
+      EngineFunction.ofTexts(
+          "waybill_digest", 3, texts -> digest(texts[0], bytes(texts[1], texts[2])));
 
   static final EngineFunction CHECKSUM =
       new EngineFunction.Scalar(
@@ -59,18 +55,10 @@ public final class Digests implements EngineFunction.Library {
           arguments -> checksum((String) arguments[0], (String) arguments[1]));
 
   static final EngineFunction COMPRESS =
-      new EngineFunction.Scalar(
-          "waybill_compress",
-          List.of("VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments -> compress(bytes(arguments[0], arguments[1])));
+      EngineFunction.ofTexts("waybill_compress", 2, texts -> compress(bytes(texts[0], texts[1])));
 
   static final EngineFunction DECOMPRESS =
-      new EngineFunction.Scalar(
-          "waybill_decompress",
-          List.of("VARCHAR"),
-          "VARCHAR",
-          arguments -> decompress(bytes(arguments[0], HEX)));
+      EngineFunction.ofTexts("waybill_decompress", 1, texts -> decompress(bytes(texts[0], HEX)));
 
   @Override
   public List<EngineFunction> functions() {

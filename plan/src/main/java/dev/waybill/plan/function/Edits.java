@@ -15,23 +15,14 @@ import dev.waybill.plan.type.Collation;
 import dev.waybill.plan.type.EngineFunction;
 import dev.waybill.plan.type.Failure;
 import dev.waybill.plan.type.SqlType;
-import java.util.Collections;
 import java.util.List;
 
 /** The forms of STUFF, TRANSLATE, and the trimming of given characters. */
 @AutoService(EngineFunction.Library.class)
 public final class Edits implements EngineFunction.Library {
   private static final EngineFunction TRANSLATE =
-      new EngineFunction.Scalar(
-          "waybill_translate",
-          Collections.nCopies(4, "VARCHAR"),
-          "VARCHAR",
-          arguments ->
-              translate(
-                  (String) arguments[0],
-                  (String) arguments[1],
-                  (String) arguments[2],
-                  (String) arguments[3]));
+      EngineFunction.ofTexts(
+          "waybill_translate", 4, texts -> translate(texts[0], texts[1], texts[2], texts[3]));
 
   @Override
   public List<EngineFunction> functions() {

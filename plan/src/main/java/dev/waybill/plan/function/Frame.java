@@ -48,14 +48,6 @@ public record Frame(Unit unit, Bound start, Bound end) implements Node {
       }
     }
 
-    public static Bound preceding(long rows) {
-      return new Bound(Kind.PRECEDING, rows);
-    }
-
-    public static Bound following(long rows) {
-      return new Bound(Kind.FOLLOWING, rows);
-    }
-
     @Override
     public String toString() {
       return (kind.counts() ? rows + " " : "") + kind.name().replace('_', ' ');

@@ -56,11 +56,7 @@ public final class JsonText implements EngineFunction.Library {
                   (text, path, cursor) -> modified(text, path, cursor, (String) arguments[2])));
 
   static final EngineFunction ESCAPE =
-      new EngineFunction.Scalar(
-          "waybill_json_escape",
-          List.of("VARCHAR"),
-          "VARCHAR",
-          arguments -> escaped((String) arguments[0]));
+      EngineFunction.ofTexts("waybill_json_escape", 1, texts -> escaped(texts[0]));
 
   interface Reading {
     @Nullable String of(String text, JsonPath path, JsonCursor cursor) throws IOException;

@@ -22,14 +22,12 @@ public final class MessageText implements EngineFunction.Library {
   static final int LONGEST = 2_047;
 
   private static final EngineFunction FILL =
-      new EngineFunction.Scalar(
+      EngineFunction.ofTexts(
           "waybill_message",
-          List.of("VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments -> {
+          2,
+          texts -> {
             try {
-              return Placeholders.fill(
-                  (String) arguments[0], values((String) arguments[1]), LONGEST);
+              return Placeholders.fill(texts[0], values(texts[1]), LONGEST);
             } catch (StatementException e) {
               throw Failure.inEngine(e.code(), e.getMessage());
             }

@@ -32,19 +32,13 @@ public final class NameParts implements EngineFunction.Library {
           });
 
   static final EngineFunction OBJECT_KEY =
-      new EngineFunction.Scalar(
+      EngineFunction.ofTexts(
           "waybill_object_key",
-          List.of("VARCHAR", "VARCHAR"),
-          "VARCHAR",
-          arguments ->
-              object((String) arguments[0], (String) arguments[1]).map(InSchema::key).orElse(null));
+          2,
+          texts -> object(texts[0], texts[1]).map(InSchema::key).orElse(null));
 
   static final EngineFunction WORD_KEY =
-      new EngineFunction.Scalar(
-          "waybill_word_key",
-          List.of("VARCHAR"),
-          "VARCHAR",
-          arguments -> key((String) arguments[0]));
+      EngineFunction.ofTexts("waybill_word_key", 1, texts -> key(texts[0]));
 
   /** An object's name in this database. */
   record InSchema(String schema, String name) {

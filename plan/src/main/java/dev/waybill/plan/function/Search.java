@@ -11,7 +11,6 @@ import dev.waybill.plan.type.Collation;
 import dev.waybill.plan.type.EngineFunction;
 import dev.waybill.plan.type.EngineSql;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -24,16 +23,8 @@ import java.util.stream.IntStream;
 public final class Search implements EngineFunction.Library {
   private static final int MOST_WRITTEN_OUT = 6;
   private static final EngineFunction REPLACE =
-      new EngineFunction.Scalar(
-          "waybill_replace",
-          Collections.nCopies(4, "VARCHAR"),
-          "VARCHAR",
-          arguments ->
-              replace(
-                  (String) arguments[0],
-                  (String) arguments[1],
-                  (String) arguments[2],
-                  (String) arguments[3]));
+      EngineFunction.ofTexts(
+          "waybill_replace", 4, texts -> replace(texts[0], texts[1], texts[2], texts[3]));
 
   @Override
   public List<EngineFunction> functions() {

@@ -11,11 +11,7 @@ public final class Soundex implements EngineFunction.Library {
   private static final String DIGITS = "0123012-02245501262301-202";
 
   static final EngineFunction CODE =
-      new EngineFunction.Scalar(
-          "waybill_soundex",
-          List.of("VARCHAR"),
-          "VARCHAR",
-          arguments -> code((String) arguments[0]));
+      EngineFunction.ofTexts("waybill_soundex", 1, texts -> code(texts[0]));
 
   @Override
   public List<EngineFunction> functions() {

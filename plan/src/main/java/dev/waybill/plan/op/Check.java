@@ -126,7 +126,7 @@ public record Check(
                     columns.get(i)
                         + " = "
                         + Optional.ofNullable(cells.get(columns.get(i)))
-                            .map(text -> quoted(cut(text)))
+                            .map(text -> Literal.quote(cut(text)))
                             .orElseGet(() -> shown(first.get(i))))
             .collect(joining(", "));
     String message =
@@ -217,17 +217,13 @@ public record Check(
     SqlType type = literal.type();
     String text = cut(type.format(value));
     boolean bare = type.isNumeric() || type.isBinary() || type.equals(SqlType.BIT);
-    return bare ? text : quoted(text);
+    return bare ? text : Literal.quote(text);
   }
 
   private static String cut(String text) {
     return text.codePointCount(0, text.length()) > MOST_CHARACTERS_SHOWN
         ? text.substring(0, text.offsetByCodePoints(0, MOST_CHARACTERS_SHOWN)) + "…"
         : text;
-  }
-
-  private static String quoted(String text) {
-    return "'" + text.replace("'", "''") + "'";
   }
 
   @Override

@@ -6,6 +6,7 @@ import com.google.auto.service.AutoService;
 import com.google.protobuf.Message;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.ExprWriter;
+import dev.waybill.plan.expr.Literal;
 import dev.waybill.plan.file.FileFormat;
 import dev.waybill.plan.file.Header;
 import dev.waybill.plan.file.Origin;
@@ -214,9 +215,7 @@ public record FileScan(
   }
 
   private static String names(List<SourceFile> files) {
-    return files.stream()
-        .map(file -> "'" + file.name().replace("'", "''") + "'")
-        .collect(joining(", "));
+    return files.stream().map(file -> Literal.quote(file.name())).collect(joining(", "));
   }
 
   @Override

@@ -73,9 +73,7 @@ public final class FilterReach {
         && receive.columns().contains(column)
         && readers.getOrDefault(receive.source(), 0) == 1) {
       // A step's other readers would want the rows that this one does not.
-      Step source = receive.source();
-      Column same = source.columns().get(receive.columns().indexOf(column));
-      followAs(source.root(), same, key, targets);
+      followAs(receive.source().root(), receive.sentAs(column), key, targets);
     }
   }
 

@@ -18,8 +18,7 @@ public final class Lineage {
           : Optional.empty();
     }
     if (rows instanceof Receive receive) {
-      Step source = receive.source();
-      return field(source.root(), source.columns().get(receive.columns().indexOf(column)));
+      return field(receive.source().root(), receive.sentAs(column));
     }
     return rows.inputs().stream()
         .filter(input -> !(rows instanceof UnionAll) && input.columns().contains(column))

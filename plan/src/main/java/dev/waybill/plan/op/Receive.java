@@ -1,5 +1,7 @@
 package dev.waybill.plan.op;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.auto.service.AutoService;
 import com.google.protobuf.Message;
 import dev.waybill.plan.expr.Column;
@@ -9,6 +11,7 @@ import dev.waybill.plan.wire.Encoder;
 import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.ReceiveNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,6 +33,18 @@ public record Receive(Step source, List<Column> columns) implements Leaf {
   /** Reads a step under the step's own columns. */
   public Receive(Step source) {
     this(source, source.columns());
+  }
+
+  /** The step's own column that one of these stands for. */
+  public Column sentAs(Column column) {
+    return source.columns().get(columns.indexOf(column));
+  }
+
+  /** The same operators, reading the steps that have replaced their sources. */
+  public static Operator redirect(Operator operator, Map<Step, Step> replacements) {
+    return operator instanceof Receive receive
+        ? new Receive(requireNonNull(replacements.get(receive.source)), receive.columns)
+        : operator.mapInputs(input -> redirect(input, replacements));
   }
 
   @Override

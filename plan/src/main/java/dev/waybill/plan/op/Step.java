@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -101,6 +102,11 @@ public final class Step implements Node {
     List<Step> steps = new ArrayList<>();
     addTo(steps, Collections.newSetFromMap(new IdentityHashMap<>()));
     return List.copyOf(steps);
+  }
+
+  /** The operators of this step, and of all that it depends on. */
+  public Stream<Operator> allOperators() {
+    return withSources().stream().flatMap(step -> step.root.preOrder().stream());
   }
 
   private void addTo(List<Step> steps, Set<Step> seen) {

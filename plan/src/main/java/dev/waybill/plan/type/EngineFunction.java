@@ -1,7 +1,10 @@
 package dev.waybill.plan.type;
 
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A function that a plan's SQL calls, and that a runner installs in the engine first. */
@@ -32,6 +35,15 @@ public sealed interface EngineFunction {
   /** A set of functions, found through {@link ServiceLoader}. */
   interface Library {
     List<EngineFunction> functions();
+  }
+
+  /** A {@link Scalar} that makes one text of so many. */
+  static EngineFunction ofTexts(String name, int arity, Function<String[], @Nullable String> body) {
+    return new Scalar(
+        name,
+        Collections.nCopies(arity, "VARCHAR"),
+        "VARCHAR",
+        arguments -> body.apply(Arrays.copyOf(arguments, arity, String[].class)));
   }
 
   /**

@@ -105,8 +105,8 @@ class WindowsTest {
       case "end" -> Bound.UNBOUNDED_FOLLOWING;
       default ->
           word.startsWith("-")
-              ? Bound.preceding(-Long.parseLong(word))
-              : Bound.following(Long.parseLong(word));
+              ? new Bound(Bound.Kind.PRECEDING, -Long.parseLong(word))
+              : new Bound(Bound.Kind.FOLLOWING, Long.parseLong(word));
     };
   }
 

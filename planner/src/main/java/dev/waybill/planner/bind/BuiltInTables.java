@@ -1,6 +1,5 @@
 package dev.waybill.planner.bind;
 
-import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.expr.Cast;
 import dev.waybill.plan.expr.Column;
@@ -154,10 +153,8 @@ final class BuiltInTables {
   /** Each function has one optional argument. */
   private void requireArguments(int least, String usage) {
     if (call.arguments().size() != least && call.arguments().size() != least + 1) {
-      throw Errors.error(
-              ErrorCode.INVALID_ARGUMENT,
-              call.span(),
-              "this call has " + Errors.count(call.arguments().size(), "argument"))
+      throw Errors.invalidArgument(
+              call.span(), "this call has " + Errors.count(call.arguments().size(), "argument"))
           .withHint("write " + usage);
     }
   }
@@ -174,6 +171,6 @@ final class BuiltInTables {
   }
 
   private StatementException invalid(int index, String message) {
-    return Errors.error(ErrorCode.INVALID_ARGUMENT, call.arguments().get(index).span(), message);
+    return Errors.invalidArgument(call.arguments().get(index).span(), message);
   }
 }

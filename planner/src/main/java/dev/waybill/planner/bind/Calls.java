@@ -57,7 +57,7 @@ final class Calls {
     if (state.isPresent()) {
       requirePlain(name, call);
       if (!call.arguments().isEmpty()) {
-        throw Errors.error(ErrorCode.INVALID_ARGUMENT, call.span(), name + " takes no arguments");
+        throw Errors.invalidArgument(call.span(), name + " takes no arguments");
       }
       return state.get().in(binding);
     }
@@ -146,10 +146,8 @@ final class Calls {
       } else if (argument instanceof Expression.Column keyword && keyword.table() == null) {
         arguments.add(Literal.string(keyword.name().text(), collation));
       } else {
-        throw Errors.error(
-                ErrorCode.INVALID_ARGUMENT,
-                argument.span(),
-                function.name() + " takes the name of a date part here")
+        throw Errors.invalidArgument(
+                argument.span(), function.name() + " takes the name of a date part here")
             .withHint("write a word such as day, without quotes");
       }
     }
@@ -167,8 +165,7 @@ final class Calls {
 
   private Expr aggregate(AggregateFunction function, Expression.Call call) {
     if (call.arguments().isEmpty() && !call.star()) {
-      throw Errors.error(
-              ErrorCode.INVALID_ARGUMENT, call.span(), function.name() + " needs an argument")
+      throw Errors.invalidArgument(call.span(), function.name() + " needs an argument")
           .withHint("write " + function.usage());
     }
     AggregateFunction.Quantifier quantifier =
@@ -245,8 +242,7 @@ final class Calls {
     List<Expr> arguments = window.expressions().bindAll(call.arguments());
     for (int i = 0; i < arguments.size(); i++) {
       if (!function.allowsVaryingArguments() && window.varies(arguments.get(i))) {
-        throw Errors.error(
-                ErrorCode.INVALID_ARGUMENT,
+        throw Errors.invalidArgument(
                 call.arguments().get(i).span(),
                 function.name() + " takes a value that is the same throughout a partition")
             .withHint("use a constant, a subquery, or a column of its PARTITION BY");
@@ -274,8 +270,7 @@ final class Calls {
     boolean single = name.equals("GROUPING");
     int most = single ? 1 : Integer.SIZE - 1;
     if (call.arguments().isEmpty() || call.arguments().size() > most) {
-      throw Errors.error(
-          ErrorCode.INVALID_ARGUMENT,
+      throw Errors.invalidArgument(
           call.span(),
           name
               + " takes "

@@ -81,8 +81,7 @@ public record DateFormat(DateOrder order) {
   /** Refuses a plan with a conversion that the order has not reached. */
   public void require(Plan plan, Span statement) {
     if (!isDefault()
-        && plan.steps().stream()
-            .flatMap(step -> step.root().preOrder().stream())
+        && plan.operators()
             .flatMap(operator -> operator.expressions().stream())
             .anyMatch(DateFormat::holdsUnordered)) {
       throw Errors.unsupported(statement, "this implicit conversion under DATEFORMAT " + order)

@@ -155,7 +155,7 @@ final class RowLimits {
     Expr value = value(written, keyword);
     String rule = keyword + " takes a whole number, " + least + " or more";
     if (!value.type().isExact() || value.type().scale() > 0) {
-      throw Errors.error(ErrorCode.INVALID_ARGUMENT, written.span(), rule);
+      throw Errors.invalidArgument(written.span(), rule);
     }
     return Cast.implicit(
         checked(value, least, Long.MAX_VALUE, rule, written.span()), SqlType.BIGINT);
@@ -175,7 +175,7 @@ final class RowLimits {
     if (number instanceof Literal literal) {
       Range allowed = Range.of(BigDecimal.valueOf(least)).union(Range.of(BigDecimal.valueOf(most)));
       if (literal.exactPosition().map(Range::of).filter(allowed::contains).isEmpty()) {
-        throw Errors.error(ErrorCode.INVALID_ARGUMENT, span, rule);
+        throw Errors.invalidArgument(span, rule);
       }
       return number;
     }

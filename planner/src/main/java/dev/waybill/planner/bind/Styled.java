@@ -22,8 +22,7 @@ record Styled(Expr operand, SqlType type, Cast.Mode mode) {
 
   Expr by(Expr written, Span span) {
     if (!Literal.isUntyped(written) && !written.type().isInteger()) {
-      throw Errors.error(
-          ErrorCode.INVALID_ARGUMENT, span, "a style is an integer, not " + written.type());
+      throw Errors.invalidArgument(span, "a style is an integer, not " + written.type());
     }
     Expr style = Cast.implicit(written, SqlType.INT);
     if (style instanceof Literal literal && literal.isNull()) {

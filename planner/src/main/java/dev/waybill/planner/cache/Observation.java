@@ -54,10 +54,7 @@ final class Observation implements Catalog.Watcher, Variables, Occasion {
     Environment watched = environment.with(this, environment.locations());
     Planning planning = new Planning(catalog.watchedBy(this), watched, caller.with(this));
     var action = (Action.Planned) Errors.at(statement.span(), () -> planning.action(statement));
-    passing |=
-        action.plan().steps().stream()
-            .flatMap(step -> step.root().preOrder().stream())
-            .anyMatch(Observation::readsOutside);
+    passing |= action.plan().operators().anyMatch(Observation::readsOutside);
     return action;
   }
 

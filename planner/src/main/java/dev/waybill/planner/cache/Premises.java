@@ -95,11 +95,7 @@ record Premises(List<Finding> findings, Map<String, Literal> values) {
    */
   boolean uphold(Plan plan, Catalog catalog) {
     List<Scan> scans =
-        plan.steps().stream()
-            .flatMap(step -> step.root().preOrder().stream())
-            .filter(Scan.class::isInstance)
-            .map(Scan.class::cast)
-            .toList();
+        plan.operators().filter(Scan.class::isInstance).map(Scan.class::cast).toList();
     for (Finding then : findings) {
       Finding now = Finding.in(catalog, then.name);
       if (!then.definesTheSame(now)

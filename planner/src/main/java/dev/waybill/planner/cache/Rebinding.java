@@ -74,8 +74,8 @@ final class Rebinding {
   }
 
   private Operator operator(Operator operator) {
-    if (operator instanceof Receive receive) {
-      return new Receive(requireNonNull(steps.get(receive.source())), receive.columns());
+    if (operator instanceof Receive) {
+      return Receive.redirect(operator, steps);
     } else if (operator instanceof Scan scan) {
       return scan(scan);
     } else if (operator instanceof Values rows) {

@@ -34,6 +34,10 @@ public final class Errors {
     return error(ErrorCode.INVALID_QUERY, span, message);
   }
 
+  public static StatementException invalidArgument(Span span, String message) {
+    return error(ErrorCode.INVALID_ARGUMENT, span, message);
+  }
+
   /** Does some work, and gives this place to a failure that has none. */
   public static <T> T at(Span span, Supplier<T> work) {
     try {

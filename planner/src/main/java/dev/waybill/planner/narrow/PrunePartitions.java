@@ -39,8 +39,7 @@ public final class PrunePartitions {
   public static Step in(Step last, Catalog catalog) {
     PrunePartitions pruning = new PrunePartitions(catalog);
     boolean any =
-        last.withSources().stream()
-            .flatMap(step -> step.root().preOrder().stream())
+        last.allOperators()
             .anyMatch(leaf -> leaf instanceof Scan scan && pruning.function(scan).isPresent());
     return any ? Steps.mapPlaced(last, pruning::operator) : last;
   }

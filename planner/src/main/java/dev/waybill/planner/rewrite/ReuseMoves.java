@@ -46,11 +46,7 @@ public final class ReuseMoves {
     Map<Step, Step> rebuilt = new HashMap<>();
     Map<Shape, Step> moves = new HashMap<>();
     for (Step step : steps) {
-      Operator root =
-          Steps.replaceReaders(
-              step.root(),
-              receive ->
-                  new Receive(requireNonNull(rebuilt.get(receive.source())), receive.columns()));
+      Operator root = Receive.redirect(step.root(), rebuilt);
       Step own = new Step(root, step.sink(), step.estimates());
       Step first =
           step.sink() instanceof Move move
@@ -85,8 +81,7 @@ public final class ReuseMoves {
 
   private static boolean scansAny(Step step, Set<Column> columns) {
     return !columns.isEmpty()
-        && step.withSources().stream()
-            .flatMap(each -> each.root().preOrder().stream())
+        && step.allOperators()
             .anyMatch(
                 operator ->
                     operator instanceof Scan && !Collections.disjoint(operator.columns(), columns));

@@ -30,7 +30,7 @@ final class ShareAggregates {
 
   static Step apply(Step last) {
     List<Step> steps = last.withSources();
-    List<Operator> all = steps.stream().flatMap(step -> step.root().preOrder().stream()).toList();
+    List<Operator> all = last.allOperators().toList();
     List<String> tables =
         all.stream()
             .filter(Scan.class::isInstance)
@@ -50,8 +50,8 @@ final class ShareAggregates {
   }
 
   private Operator share(Operator written) {
-    if (written instanceof Receive receive) {
-      return new Receive(requireNonNull(rebuilt.get(receive.source())), receive.columns());
+    if (written instanceof Receive) {
+      return Receive.redirect(written, rebuilt);
     }
     Operator operator = written.mapInputs(this::share);
     if (!isWorthSharing(operator)

@@ -45,13 +45,12 @@ public final class Steps {
   /** For a change that keeps each tree's shape, so that the estimates of placed steps still fit. */
   public static Step mapPlaced(Step last, UnaryOperator<Operator> change) {
     IdentityHashMap<Step, Step> rebuilt = new IdentityHashMap<>();
-    Function<Receive, Operator> reader =
-        receive -> new Receive(requireNonNull(rebuilt.get(receive.source())), receive.columns());
+
     for (Step step : last.withSources()) {
       rebuilt.put(
           step,
           new Step(
-              replaceReaders(change.apply(step.root()), reader), step.sink(), step.estimates()));
+              Receive.redirect(change.apply(step.root()), rebuilt), step.sink(), step.estimates()));
     }
     return requireNonNull(rebuilt.get(last));
   }
@@ -78,7 +77,7 @@ public final class Steps {
                         .toList()));
   }
 
-  static Operator replaceReaders(Operator operator, Function<Receive, Operator> reader) {
+  private static Operator replaceReaders(Operator operator, Function<Receive, Operator> reader) {
     return operator instanceof Receive receive
         ? reader.apply(receive)
         : operator.mapInputs(input -> replaceReaders(input, reader));

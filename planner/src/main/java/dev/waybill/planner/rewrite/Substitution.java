@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Restates an expression over a projection in terms of the projection's input. */
-public final class Substitution {
+final class Substitution {
   /**
    * Without a bound, a chain of projections that each use a column twice would double each time.
    */
@@ -20,11 +20,11 @@ public final class Substitution {
   /**
    * Empty where that would copy something non-deterministic, or make the expression much larger.
    */
-  public static Optional<Expr> through(Project project, Expr expr) {
+  static Optional<Expr> through(Project project, Expr expr) {
     return through(project.definitions(), expr);
   }
 
-  public static Optional<Expr> through(Map<Column, Expr> definitions, Expr expr) {
+  static Optional<Expr> through(Map<Column, Expr> definitions, Expr expr) {
     int growth = 0;
     for (Column column : expr.columns()) {
       Expr definition = definitions.getOrDefault(column, column);

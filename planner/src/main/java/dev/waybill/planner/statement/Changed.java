@@ -40,7 +40,7 @@ record Changed(Changes changes, Step kept, Planning planning) implements Subject
   @Override
   public Optional<Rows> removed() {
     if (scope() == Scope.REPLACEMENT) {
-      Scan all = table().scan(planning.catalog.database(), table().name().name(), planning.ids);
+      Scan all = planning.scan(table());
       return Optional.of(Rows.of(all, table(), all.columns()));
     }
     Changes read = read();
@@ -61,16 +61,13 @@ record Changed(Changes changes, Step kept, Planning planning) implements Subject
 
   @Override
   public List<Column> gained(int column) {
-    return changes.added().map(side -> side.values().get(index(column))).stream().toList();
+    return changes.added().map(side -> side.values().get(table().place(column))).stream().toList();
   }
 
   @Override
   public List<Column> lost(int column) {
-    return changes.removed().map(side -> side.values().get(index(column))).stream().toList();
-  }
-
-  private int index(int column) {
-    return table().columns().indexOf(table().column(column));
+    return changes.removed().map(side -> side.values().get(table().place(column))).stream()
+        .toList();
   }
 
   @Override

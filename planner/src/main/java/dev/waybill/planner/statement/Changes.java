@@ -147,11 +147,7 @@ record Changes(
     List<SortKey> order =
         table.layout().sortIndex().stream()
             .flatMap(index -> index.keys().stream())
-            .map(
-                key ->
-                    new SortKey(
-                        values.get(table.columns().indexOf(table.column(key.column()))),
-                        key.descending()))
+            .map(key -> new SortKey(values.get(table.place(key.column())), key.descending()))
             .toList();
     return new Step(
         rows,

@@ -8,6 +8,7 @@ import dev.waybill.catalog.Table;
 import dev.waybill.catalog.TableColumn;
 import dev.waybill.catalog.TableConstraint;
 import dev.waybill.plan.error.ErrorCode;
+import dev.waybill.plan.op.SqlWriter;
 import dev.waybill.plan.type.SqlType;
 import dev.waybill.planner.error.Errors;
 import dev.waybill.sql.Script;
@@ -122,9 +123,7 @@ final class ConstraintDefinitions {
             parsed.span(),
             planning.binder.references(parsed.condition(), table),
             name ->
-                Name.same(name.text(), column.name())
-                    ? "[" + to.replace("]", "]]") + "]"
-                    : name.span().text());
+                Name.same(name.text(), column.name()) ? SqlWriter.quote(to) : name.span().text());
     return new TableConstraint.Check(check.name(), text, check.columns(), check.enforced());
   }
 

@@ -62,16 +62,10 @@ final class CopyOptions {
         throw Errors.unsupported(option.span(), name + " other than " + only);
       }
       if (only == null && !SUPPORTED.contains(name)) {
-        String word = name.split(" ", 2)[0];
-        throw Errors.suggest(
-            Errors.unsupported(
-                    option.span(), word.isEmpty() ? "an option with no name" : "the option " + word)
-                .withHint("COPY INTO takes " + String.join(", ", SUPPORTED)),
-            name,
-            SUPPORTED);
+        throw WithClause.unknown("COPY INTO", option, SUPPORTED);
       }
       if (given.put(name, option) != null) {
-        throw invalid(option, name + " is given twice");
+        throw Errors.invalidArgument(option.span(), name + " is given twice");
       }
     }
   }
@@ -84,7 +78,7 @@ final class CopyOptions {
   void refuse(String name, String advice) {
     Option option = given.get(name);
     if (option != null) {
-      throw invalid(option, name + " cannot be given here").withHint(advice);
+      throw Errors.invalidArgument(option.span(), name + " cannot be given here").withHint(advice);
     }
   }
 
@@ -109,7 +103,7 @@ final class CopyOptions {
           || key.length < 2
           || !key[0].matches("\\p{Graph}+")
           || key[1].isBlank()) {
-        throw invalid(credential, "this is not a credential for S3")
+        throw Errors.invalidArgument(credential.span(), "this is not a credential for S3")
             .withHint(
                 "give the identity '"
                     + S3_KEY
@@ -136,7 +130,7 @@ final class CopyOptions {
   Rejects rejects(Locations locations, Expression.Literal source) {
     Option most = given.get("MAXERRORS");
     if (most != null && !text(most).matches("\\d{1,18}")) {
-      throw invalid(most, "MAXERRORS takes a whole number from 0");
+      throw Errors.invalidArgument(most.span(), "MAXERRORS takes a whole number from 0");
     }
     Optional<String> folder =
         Optional.ofNullable(given.get("ERRORFILE"))
@@ -159,7 +153,8 @@ final class CopyOptions {
   private FileFormat parquet() {
     for (Option option : given.values()) {
       if (CSV_ONLY.contains(option.name())) {
-        throw invalid(option, option.name() + " applies only to FILE_TYPE = 'CSV'");
+        throw Errors.invalidArgument(
+            option.span(), option.name() + " applies only to FILE_TYPE = 'CSV'");
       }
     }
     // A Parquet file names its own codec.
@@ -194,7 +189,8 @@ final class CopyOptions {
       return OptionalInt.empty();
     }
     if (!text(option).matches("0*[1-9]\\d{0,8}")) {
-      throw invalid(option, "FIRSTROW takes a whole number from 1, of at most 9 digits");
+      throw Errors.invalidArgument(
+          option.span(), "FIRSTROW takes a whole number from 1, of at most 9 digits");
     }
     return OptionalInt.of(Integer.parseInt(text(option)));
   }
@@ -226,18 +222,15 @@ final class CopyOptions {
       byte[] bytes = HexFormat.of().parseHex(text.replaceAll("0[xX]", ""));
       return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
     } catch (IllegalArgumentException | CharacterCodingException e) {
-      throw invalid(where, name + " in hexadecimal takes the bytes of UTF-8 text, such as '0x7C'");
+      throw Errors.invalidArgument(
+          where.span(), name + " in hexadecimal takes the bytes of UTF-8 text, such as '0x7C'");
     }
   }
 
   private static String text(Option option) {
     if (option.value() == null) {
-      throw invalid(option, option.name() + " needs a value");
+      throw Errors.invalidArgument(option.span(), option.name() + " needs a value");
     }
     return option.value().text();
-  }
-
-  static StatementException invalid(Node where, String message) {
-    return Errors.error(ErrorCode.INVALID_ARGUMENT, where.span(), message);
   }
 }

@@ -15,7 +15,6 @@ import dev.waybill.sql.tree.Creation;
 import dev.waybill.sql.tree.External;
 import dev.waybill.sql.tree.GraphKind;
 import dev.waybill.sql.tree.Identifier;
-import dev.waybill.sql.tree.ObjectName;
 import dev.waybill.sql.tree.Procedural;
 import dev.waybill.sql.tree.RoutineStatement;
 import dev.waybill.sql.tree.Statement;
@@ -45,26 +44,6 @@ import java.util.stream.Stream;
  * what its own file has defined above it.
  */
 public final class Declarations {
-  /** What a statement defines. Parts that do not apply are empty. */
-  private record Subject(String schema, String relation, String statistics) {
-    static Subject of(ObjectName name, String statistics) {
-      String schema = name.schema() == null ? Name.DEFAULT_SCHEMA : name.schema().text();
-      return new Subject(Name.fold(schema), Name.fold(name.name().text()), Name.fold(statistics));
-    }
-
-    static Subject of(Identifier schema) {
-      return new Subject(Name.fold(schema.text()), "", "");
-    }
-
-    static Subject of(External.Resource kind, Identifier name) {
-      return new Subject(Name.NO_SCHEMA, Name.fold(kind + " " + name.text()), "");
-    }
-
-    Subject owner() {
-      return new Subject(schema, relation, "");
-    }
-  }
-
   /** A view or a routine, whose body is not yet checked. */
   public record Module(Name name, Creation mode, Statement statement) {}
 
@@ -83,12 +62,12 @@ public final class Declarations {
   /** Adds one file's statements. Those inside an IF or a block are to be given one by one. */
   public void add(List<Statement> written) {
     List<Statement> file = written.stream().filter(Declarations::matters).toList();
-    Set<Subject> droppedBelow = new HashSet<>();
+    Set<Declared> droppedBelow = new HashSet<>();
     Deque<Statement> kept = new ArrayDeque<>();
     for (int i = file.size() - 1; i >= 0; i--) {
       Statement statement = file.get(i);
-      droppedBelow.addAll(dropped(statement));
-      if (defined(statement)
+      droppedBelow.addAll(Declared.droppedBy(statement));
+      if (Declared.by(statement)
           .filter(
               subject -> droppedBelow.contains(subject) || droppedBelow.contains(subject.owner()))
           .isEmpty()) {
@@ -96,16 +75,16 @@ public final class Declarations {
       }
     }
     for (Statement statement : kept) {
-      if (defined(statement).isPresent()) {
+      if (Declared.by(statement).isPresent()) {
         definitions.add(statement);
       }
-      if (statement instanceof TableChange change && defined(statement).isPresent()) {
+      if (statement instanceof TableChange change && Declared.by(statement).isPresent()) {
         additions.add(change);
-      } else if (defined(statement).isPresent() || statement instanceof Statement.Use) {
+      } else if (Declared.by(statement).isPresent() || statement instanceof Statement.Use) {
         statements
             .computeIfAbsent(StatementKind.of(statement), kind -> new ArrayList<>())
             .add(statement);
-      } else if (dropped(statement).isEmpty()) {
+      } else if (Declared.droppedBy(statement).isEmpty()) {
         skipped.add(statement);
       }
     }
@@ -115,62 +94,6 @@ public final class Declarations {
     return !(statement instanceof Control.SetOption
         || statement instanceof Procedural.Block
         || (statement instanceof Procedural holder && !holder.parts().isEmpty()));
-  }
-
-  private static Optional<Subject> defined(Statement statement) {
-    return named(statement).filter(subject -> !Name.isTemporary(subject.relation));
-  }
-
-  private static Optional<Subject> named(Statement statement) {
-    return Optional.ofNullable(
-        switch (StatementKind.of(statement)) {
-          case CREATE_SCHEMA -> Subject.of(((Statement.CreateSchema) statement).name());
-          case CREATE_TABLE -> Subject.of(((Statement.CreateTable) statement).name(), "");
-          case CREATE_TABLE_AS_SELECT ->
-              Subject.of(((Statement.CreateTableAs) statement).name(), "");
-          case ALTER_TABLE, ALTER_SCHEMA, RENAME_OBJECT, CREATE_INDEX, DROP_INDEX ->
-              Subject.of(((TableChange) statement).table(), "");
-          case CREATE_EXTERNAL_RESOURCE ->
-              Subject.of(
-                  ((External.CreateResource) statement).kind(),
-                  ((External.CreateResource) statement).name());
-          case CREATE_EXTERNAL_TABLE -> Subject.of(((External.Create) statement).name(), "");
-          case CREATE_VIEW -> Subject.of(((Statement.CreateView) statement).name(), "");
-          case CREATE_PROCEDURE, CREATE_FUNCTION ->
-              Subject.of(((RoutineStatement.Create) statement).name(), "");
-          case CREATE_STATISTICS ->
-              Subject.of(
-                  ((Statement.CreateStatistics) statement).table(),
-                  ((Statement.CreateStatistics) statement).name().text());
-          case UPDATE_STATISTICS ->
-              Subject.of(((Statement.UpdateStatistics) statement).table(), "");
-          default -> null;
-        });
-  }
-
-  private static List<Subject> dropped(Statement statement) {
-    return switch (StatementKind.of(statement)) {
-      case DROP_SCHEMA -> List.of(Subject.of(((Statement.DropSchema) statement).name()));
-      case DROP_TABLE -> subjects(((Statement.DropTable) statement).names());
-      case DROP_EXTERNAL_RESOURCE ->
-          List.of(
-              Subject.of(
-                  ((External.DropResource) statement).kind(),
-                  ((External.DropResource) statement).name()));
-      case DROP_EXTERNAL_TABLE -> subjects(List.of(((External.Drop) statement).name()));
-      case DROP_VIEW -> subjects(((Statement.DropView) statement).names());
-      case DROP_ROUTINE -> subjects(((RoutineStatement.Drop) statement).names());
-      case DROP_STATISTICS ->
-          ((Statement.DropStatistics) statement)
-              .targets().stream()
-                  .map(target -> Subject.of(target.table(), target.name().text()))
-                  .toList();
-      default -> List.of();
-    };
-  }
-
-  private static List<Subject> subjects(List<ObjectName> names) {
-    return names.stream().map(name -> Subject.of(name, "")).toList();
   }
 
   /** The statements that only read or write rows. */
@@ -203,8 +126,8 @@ public final class Declarations {
   /** As {@link #addTo}, for a warehouse. The tables that it has already cannot be changed. */
   public Built build(Catalog stored, Consumer<StatementException> broken) {
     for (Statement statement : definitions) {
-      Subject subject = defined(statement).orElseThrow();
-      Name name = new Name(subject.schema, subject.relation);
+      Declared subject = Declared.by(statement).orElseThrow();
+      Name name = new Name(subject.schema(), subject.relation());
       boolean changes =
           statement instanceof TableChange
               || statement instanceof Statement.CreateStatistics

@@ -91,9 +91,7 @@ final class Edits {
 
   /** Those of a row's columns on which the table is hashed. */
   private List<Column> keys(List<Column> row) {
-    return table.layout().hashColumns().stream()
-        .map(id -> row.get(table.columns().indexOf(table.column(id))))
-        .toList();
+    return table.layout().hashColumns().stream().map(id -> row.get(table.place(id))).toList();
   }
 
   /** Columns on which all matches of one stored row agree, and by which they may well be placed. */

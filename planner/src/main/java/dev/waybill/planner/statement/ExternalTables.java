@@ -29,7 +29,6 @@ import java.util.stream.Stream;
 
 /** CREATE EXTERNAL TABLE, with or without AS SELECT. */
 final class ExternalTables {
-  private static final TableOptions NO_OPTIONS = new TableOptions(null, null, null);
 
   private final Planning planning;
 
@@ -47,7 +46,7 @@ final class ExternalTables {
                     statement.name(),
                     statement.columns(),
                     List.of(),
-                    NO_OPTIONS,
+                    TableOptions.NONE,
                     null,
                     statement.span())),
         statement.options());
@@ -63,7 +62,7 @@ final class ExternalTables {
     return new Statement.CreateTableAs(
         statement.name(),
         statement.columns(),
-        NO_OPTIONS,
+        TableOptions.NONE,
         statement.query(),
         statement.hints(),
         statement.span());
@@ -150,7 +149,7 @@ final class ExternalTables {
       outputs.add(new Output<>(planning.ids.create(column.name(), value.type()), value));
       columns.add(column.withType(value.type(), true));
     }
-    Table staged = new Tables(planning).create(table.name(), columns, NO_OPTIONS);
+    Table staged = new Tables(planning).create(table.name(), columns, TableOptions.NONE);
     Step logical =
         Changes.inserting(staged, new Project(source.relation(), outputs))
             .step(planning.catalog.database());

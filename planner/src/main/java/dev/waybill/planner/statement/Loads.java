@@ -4,7 +4,6 @@ import dev.waybill.catalog.Catalog;
 import dev.waybill.catalog.Table;
 import dev.waybill.catalog.TableColumn;
 import dev.waybill.catalog.TableConstraint;
-import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.file.FileFormat;
 import dev.waybill.plan.file.Header;
@@ -97,7 +96,7 @@ final class Loads {
   private static Optional<Integer> fieldNumber(CopyInto.Column entry) {
     Optional<Integer> number = Optional.ofNullable(entry.field());
     if (number.orElse(1) < 1) {
-      throw CopyOptions.invalid(entry, "fields are numbered from 1");
+      throw Errors.invalidArgument(entry.span(), "fields are numbered from 1");
     }
     return number;
   }
@@ -117,7 +116,8 @@ final class Loads {
     List<TableColumn> targets =
         new Defaults(planning, table).targets(statement.table(), named, unlisted);
     if (targets.isEmpty()) {
-      throw CopyOptions.invalid(statement.table(), "the load fills no column of " + table.name());
+      throw Errors.invalidArgument(
+          statement.table().span(), "the load fills no column of " + table.name());
     }
     Cells cells = new Cells(planning, table, options.dateOrder());
     for (int i = 0; i < targets.size(); i++) {
@@ -143,8 +143,9 @@ final class Loads {
             .withRejects(options.rejects(locations, statement.location()));
     if (statement.mode() == LoadCsv.Mode.OVERWRITE && source.bytes().orElse(1) == 0) {
       // An export that failed leaves such a file far more often than one that found no rows.
-      throw CopyOptions.invalid(
-              statement.location(), "the source has no bytes, and would empty " + table.name())
+      throw Errors.invalidArgument(
+              statement.location().span(),
+              "the source has no bytes, and would empty " + table.name())
           .withHint("if that is meant, use TRUNCATE TABLE");
     }
     if (statement.header()) {
@@ -162,10 +163,8 @@ final class Loads {
     Table table = planning.names.table(statement.table());
     if (statement.kind() != null && !statement.kind().name().equals(table.kind().name())) {
       String said = statement.kind().name().toLowerCase(Locale.ROOT);
-      throw Errors.error(
-              ErrorCode.INVALID_QUERY,
-              statement.table().span(),
-              table.name() + " was not created AS " + statement.kind())
+      throw Errors.invalid(
+              statement.table().span(), table.name() + " was not created AS " + statement.kind())
           .withHint("write its name without " + said + ":");
     }
     return table;
@@ -194,8 +193,8 @@ final class Loads {
       return format.withFieldTerminator(
           CopyOptions.characters("DELIMITER", delimiter.text(), delimiter));
     } catch (IllegalArgumentException e) {
-      throw CopyOptions.invalid(
-          delimiter, "a DELIMITER cannot be empty, or hold a quote or a line break");
+      throw Errors.invalidArgument(
+          delimiter.span(), "a DELIMITER cannot be empty, or hold a quote or a line break");
     }
   }
 

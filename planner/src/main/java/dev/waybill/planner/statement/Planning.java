@@ -5,18 +5,16 @@ import dev.waybill.catalog.Name;
 import dev.waybill.catalog.Table;
 import dev.waybill.catalog.TableConstraint;
 import dev.waybill.plan.Plan;
-import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Columns;
 import dev.waybill.plan.expr.Expr;
+import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Return;
+import dev.waybill.plan.op.Scan;
 import dev.waybill.plan.op.Step;
 import dev.waybill.plan.op.Values;
 import dev.waybill.planner.Optimizer;
-import dev.waybill.planner.advise.Advice;
-import dev.waybill.planner.advise.Advisor;
-import dev.waybill.planner.advise.WeightedStatement;
 import dev.waybill.planner.bind.BoundQuery;
 import dev.waybill.planner.bind.Caller;
 import dev.waybill.planner.bind.DateFormat;
@@ -39,7 +37,6 @@ import dev.waybill.sql.tree.TableChange;
 import dev.waybill.sql.tree.Versioning;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -205,7 +202,7 @@ public final class Planning {
           EXECUTE_AS,
           REVERT ->
           throw unsupported(statement);
-      case EXPLAIN -> explain((Statement.Explain) statement);
+      case EXPLAIN -> new Explains(this).plan((Statement.Explain) statement);
     };
   }
 
@@ -216,56 +213,6 @@ public final class Planning {
   private Action select(Statement.SelectQuery select) {
     obeyBesidesTime(select.hints());
     return new Action.Query(query(select.text(), select.query()));
-  }
-
-  private Action explain(Statement.Explain explain) {
-
-    Statement statement = explain.statement();
-    StatementKind kind = StatementKind.of(statement);
-    if (!kind.hasPlan()) {
-      String name = kind == StatementKind.PROCEDURAL ? "a procedural statement" : kind.toString();
-      throw Errors.error(ErrorCode.UNSUPPORTED, statement.span(), name + " has no plan to explain")
-          .withHint(
-              "EXPLAIN takes SELECT, INSERT, UPDATE, DELETE, MERGE, COPY INTO, LOAD CSV, CREATE TABLE AS SELECT or CREATE REMOTE TABLE");
-    }
-    Action.Planned planned = (Action.Planned) action(statement);
-    Statement.Explain.Format format =
-        Objects.requireNonNullElse(
-            explain.format(),
-            kind == StatementKind.LOAD_CSV
-                ? Statement.Explain.Format.ROWS
-                : Statement.Explain.Format.XML);
-    Optional<Advice> advice =
-        explain.withRecommendations()
-            ? Optional.of(advise(statement, planned.plan()))
-            : Optional.empty();
-    if (!explain.analyze()) {
-      return new Action.Explain(planned.plan(), format, advice);
-    }
-    if (!(planned instanceof Action.Query || planned instanceof Action.Write)
-        || planned.plan().fileScan().flatMap(scan -> scan.rejects().folder()).isPresent()) {
-      throw Errors.error(
-              ErrorCode.UNSUPPORTED,
-              statement.span(),
-              "EXPLAIN ANALYZE cannot run this "
-                  + kind
-                  + ": it writes outside the warehouse, which cannot be undone")
-          .withHint("use EXPLAIN, or analyse its query alone");
-    }
-    return new Action.Analyze(planned, format, advice);
-  }
-
-  private Advice advise(Statement statement, Plan plan) {
-    Function<Catalog, Plan> again =
-        other -> {
-          Planning planning = over(other);
-          past.ifPresent(planning::readFrom);
-          return ((Action.Planned) planning.action(statement)).plan();
-        };
-    return Advisor.FOR_ONE_STATEMENT.advise(
-        catalog,
-        environment.topology(),
-        List.of(new WeightedStatement("the statement", 1, plan, catalog, again)));
   }
 
   /** Takes a write's OPTION clause. */
@@ -309,14 +256,23 @@ public final class Planning {
 
   /** As {@link dev.waybill.planner.Planner#compaction}. */
   public Plan compaction(String text, Table table) {
-    return new Rebuilds(this).copy(text, table);
+    return unchecked(text, table, scan(table));
   }
 
   /** As {@link dev.waybill.planner.Planner#insertion}. */
   public Plan insertion(Table table, List<List<Expr>> rows) {
-    List<Column> columns = table.scan(catalog.database(), table.name().name(), ids).columns();
-    return optimize(
-        "INSERT", Changes.inserting(table, new Values(columns, rows)).step(catalog.database()));
+    List<Column> columns = scan(table).columns();
+    return unchecked("INSERT", table, new Values(columns, rows));
+  }
+
+  /** A scan of all of a table, under its own name. */
+  Scan scan(Table table) {
+    return table.scan(catalog.database(), table.name().name(), ids);
+  }
+
+  /** Adds rows that have exactly a table's columns, and tests none of its constraints. */
+  Plan unchecked(String text, Table table, Operator rows) {
+    return optimize(text, Changes.inserting(table, rows).step(catalog.database()));
   }
 
   /** Plans a step that uses a table which may be new, or newly defined. */
@@ -331,6 +287,13 @@ public final class Planning {
         new Costs(environment.topology(), environment.costs()),
         environment.filters(),
         ids);
+  }
+
+  /** A fresh start for the same statement, whose query still reads any old state. */
+  Planning again(Catalog other) {
+    Planning planning = over(other);
+    planning.past = past;
+    return planning;
   }
 
   /** A fresh start, for another plan or over another catalog. */

@@ -1,11 +1,9 @@
 package dev.waybill.planner.statement;
 
 import dev.waybill.catalog.Table;
-import dev.waybill.plan.Plan;
-import dev.waybill.plan.op.Scan;
 import dev.waybill.sql.tree.Versioning;
 
-/** ALTER INDEX … REBUILD and REORGANIZE, and the compaction that happens by itself. */
+/** ALTER INDEX … REBUILD and REORGANIZE. */
 final class Rebuilds {
   private final Planning planning;
 
@@ -25,14 +23,7 @@ final class Rebuilds {
     }
     return new Action.Rebuild(
         table,
-        copy(statement.text(), table),
+        planning.compaction(statement.text(), table),
         statement.reorganize() ? Action.Rebuild.Extent.SMALL_FILES : Action.Rebuild.Extent.ALL);
-  }
-
-  /** Writes whichever of a table's files it is given as they are, so nothing needs checking. */
-  Plan copy(String text, Table table) {
-    Scan rows = table.scan(planning.catalog.database(), table.name().name(), planning.ids);
-    return planning.optimize(
-        text, Changes.inserting(table, rows).step(planning.catalog.database()));
   }
 }

@@ -51,7 +51,7 @@ final class RemoteTables {
                 new Statement.CreateTableAs(
                     name,
                     List.of(),
-                    new TableOptions(null, null, null),
+                    TableOptions.NONE,
                     statement.query(),
                     List.of(),
                     statement.span()));
@@ -131,8 +131,7 @@ final class RemoteTables {
           || value == null
           || !value.text().matches("\\d{1,7}")
           || Integer.parseInt(value.text()) > LARGEST_BATCH) {
-        throw Errors.error(
-            ErrorCode.INVALID_ARGUMENT,
+        throw Errors.invalidArgument(
             option.span(),
             String.format(
                 Locale.ROOT, "BATCH_SIZE is given once, as a number from 0 to %,d", LARGEST_BATCH));

@@ -1,6 +1,5 @@
 package dev.waybill.planner.statement;
 
-import dev.waybill.catalog.Contents;
 import dev.waybill.catalog.Layout;
 import dev.waybill.catalog.Table;
 import dev.waybill.plan.expr.Literal;
@@ -44,7 +43,7 @@ final class Repartitions {
         table.withLayout(layout.partitionedBy(boundaries.partitioning(old.rangeRight(), values)));
     return statement.splits()
             && layout.index().kind() == Layout.Index.Kind.CLUSTERED_COLUMNSTORE
-            && table.contents().map(Contents::rows).orElse(0L) > 0
+            && table.storedRows() > 0
         ? new Action.Split(table, -found, changed)
         : new Action.Define(planning.catalog.with(changed));
   }

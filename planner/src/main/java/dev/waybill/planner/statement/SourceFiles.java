@@ -18,7 +18,7 @@ final class SourceFiles {
     Map<String, SourceFile> files = new LinkedHashMap<>();
     for (Expression.Literal location : written) {
       if (location.text().isBlank() || location.text().contains("\0")) {
-        throw CopyOptions.invalid(location, "this is not the path of a file or folder");
+        throw Errors.invalidArgument(location.span(), "this is not the path of a file or folder");
       }
       Errors.at(location.span(), () -> locations.files(location.text()))
           .forEach(file -> files.putIfAbsent(file.location(), file));

@@ -95,14 +95,14 @@ final class Switches {
         table ->
             List.of(
                 table.layout().distribution(),
-                table.layout().hashColumns().stream().map(id -> place(table, id)).toList()));
+                table.layout().hashColumns().stream().map(id -> table.place(id)).toList()));
     requireSame(
         "indexes",
         table ->
             List.of(
                 table.layout().index().kind(),
                 table.layout().index().keys().stream()
-                    .map(key -> List.of(place(table, key.column()), key.descending()))
+                    .map(key -> List.of(table.place(key.column()), key.descending()))
                     .toList()));
   }
 
@@ -117,10 +117,6 @@ final class Switches {
         + " "
         + column.type().declaration()
         + (column.nullable() ? " NULL" : " NOT NULL");
-  }
-
-  private static int place(Table table, int columnId) {
-    return table.columns().indexOf(table.column(columnId));
   }
 
   private StatementException mismatch(String reason) {
@@ -165,7 +161,7 @@ final class Switches {
     }
     PartitionFunction ours = source.partitionFunction().orElseThrow();
     PartitionFunction theirs = target.partitionFunction().orElseThrow();
-    if (place(source, ours.field()) != place(target, theirs.field())) {
+    if (source.place(ours.field()) != target.place(theirs.field())) {
       throw mismatch("their partition columns differ");
     }
     Boundaries order = new Boundaries(planning, target.column(theirs.field()));
@@ -219,14 +215,14 @@ final class Switches {
       return Literal.TRUE;
     }
     PartitionFunction function = table.partitionFunction().orElseThrow();
-    return function.holds(partition.getAsInt(), scan.columns().get(place(table, function.field())));
+    return function.holds(partition.getAsInt(), scan.columns().get(table.place(function.field())));
   }
 
   /** Both tables are distributed alike, so no row moves. */
   private Plan copy(Table from, Table to, Function<Scan, Expr> condition) {
-    String database = planning.catalog.database();
-    Scan scan = from.scan(database, from.name().name(), planning.ids);
+
+    Scan scan = planning.scan(from);
     Operator rows = Filter.of(scan, List.of(condition.apply(scan)));
-    return planning.optimize(statement.text(), Changes.inserting(to, rows).step(database));
+    return planning.unchecked(statement.text(), to, rows);
   }
 }

@@ -1,6 +1,5 @@
 package dev.waybill.planner.statement;
 
-import dev.waybill.catalog.Contents;
 import dev.waybill.catalog.Layout;
 import dev.waybill.catalog.Table;
 import dev.waybill.catalog.TableColumn;
@@ -117,7 +116,7 @@ final class TableChanges {
   }
 
   private static boolean hasRows(Table table) {
-    return table.contents().map(Contents::rows).orElse(0L) > 0;
+    return table.storedRows() > 0;
   }
 
   private Action add(Table table, TableChange.Add add) {
@@ -192,8 +191,8 @@ final class TableChanges {
 
   /** Every row, converted, and on the distribution that the new definition gives it. */
   private Plan rewrite(Table table, Table changed, Map<Integer, Expr> filled) {
-    String database = planning.catalog.database();
-    Scan stored = table.scan(database, table.name().name(), planning.ids);
+
+    Scan stored = planning.scan(table);
     Map<Integer, Expr> values = new HashMap<>(filled);
     stored.fields().forEach(field -> values.put(field.id(), field.column()));
     List<Output<Expr>> outputs = new ArrayList<>();
@@ -203,8 +202,7 @@ final class TableChanges {
               planning, changed, values.getOrDefault(column.id(), Literal.NULL), column);
       outputs.add(new Output<>(planning.ids.create(column.name(), column.type()), value));
     }
-    return planning.optimize(
-        statement.text(), Changes.inserting(changed, new Project(stored, outputs)).step(database));
+    return planning.unchecked(statement.text(), changed, new Project(stored, outputs));
   }
 
   private Optional<Plan> check(

@@ -29,7 +29,7 @@ final class Tables {
   Table alone(Statement.CreateTable statement) {
 
     Name name = new Relations(planning).claim(statement.name());
-    Table bare = create(name, List.of(), new TableOptions(null, null, null));
+    Table bare = create(name, List.of(), TableOptions.NONE);
     Table table =
         new ColumnDefinitions(planning)
             .add(

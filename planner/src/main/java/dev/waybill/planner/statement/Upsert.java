@@ -3,7 +3,6 @@ package dev.waybill.planner.statement;
 import dev.waybill.catalog.Table;
 import dev.waybill.catalog.TableColumn;
 import dev.waybill.catalog.TableConstraint;
-import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.expr.And;
 import dev.waybill.plan.expr.Coalesce;
 import dev.waybill.plan.expr.Column;
@@ -32,8 +31,7 @@ final class Upsert {
     TableConstraint.Key key = declared(table, statement);
     for (int column : key.columns()) {
       if (!loaded.contains(table.column(column))) {
-        throw Errors.error(
-                ErrorCode.INVALID_QUERY,
+        throw Errors.invalid(
                 statement.table().span(),
                 "a merge needs each record's '"
                     + table.column(column).name()
@@ -58,10 +56,7 @@ final class Upsert {
     return key.or(() -> keys.stream().filter(only -> keys.size() == 1).findFirst())
         .orElseThrow(
             () ->
-                Errors.error(
-                        ErrorCode.INVALID_QUERY,
-                        statement.table().span(),
-                        table.name() + " has no key to merge by")
+                Errors.invalid(statement.table().span(), table.name() + " has no key to merge by")
                     .withHint("give it a PRIMARY KEY, or use MODE append or the MERGE statement"));
   }
 
@@ -76,10 +71,7 @@ final class Upsert {
       TableConstraint.Key key,
       Optional<TableColumn> generated) {
     Table table = inserting.table();
-    Scan stored =
-        table
-            .scan(planning.catalog.database(), table.name().name(), planning.ids)
-            .withPosition(planning.ids);
+    Scan stored = planning.scan(table).withPosition(planning.ids);
     List<Column> old = stored.columns().subList(0, table.columns().size());
     List<Column> values = new ArrayList<>(inserting.added().orElseThrow().values());
     List<Expr> equal = new ArrayList<>();

@@ -22,18 +22,23 @@ final class WithClause {
     this.owner = owner;
     for (Option option : options) {
       if (!known.contains(option.name())) {
-        String word = option.name().split(" ", 2)[0];
-        throw Errors.suggest(
-            Errors.unsupported(
-                    option.span(), word.isEmpty() ? "an option with no name" : "the option " + word)
-                .withHint(owner + " takes " + String.join(", ", known)),
-            option.name(),
-            known);
+        throw unknown(owner, option, known);
       }
       if (given.put(option.name(), option) != null) {
-        throw CopyOptions.invalid(option, option.name() + " is given twice");
+        throw Errors.invalidArgument(option.span(), option.name() + " is given twice");
       }
     }
+  }
+
+  /** Shows only the first word, since the rest may be a secret. */
+  static StatementException unknown(String owner, Option option, List<String> known) {
+    String word = option.name().split(" ", 2)[0];
+    return Errors.suggest(
+        Errors.unsupported(
+                option.span(), word.isEmpty() ? "an option with no name" : "the option " + word)
+            .withHint(owner + " takes " + String.join(", ", known)),
+        option.name(),
+        known);
   }
 
   /** The value of each option that is not a list, by its name. */
@@ -61,7 +66,7 @@ final class WithClause {
         .map(
             option -> {
               if (option.value() == null) {
-                throw CopyOptions.invalid(option, name + " needs a value");
+                throw Errors.invalidArgument(option.span(), name + " needs a value");
               }
               return option.value().text();
             });
@@ -99,6 +104,6 @@ final class WithClause {
   }
 
   StatementException invalid(String name, String message) {
-    return CopyOptions.invalid(option(name), message);
+    return Errors.invalidArgument(option(name).span(), message);
   }
 }

@@ -72,7 +72,7 @@ final class Writes {
       var unused = planning.source().bind(query);
       query = new Query(query.with(), query.body(), List.of(), null, null, query.span());
     }
-    TableOptions defaults = new TableOptions(null, null, null);
+    TableOptions defaults = TableOptions.NONE;
     return createTableAs(
         new Statement.CreateTableAs(
             statement.name(), List.of(), defaults, query, statement.hints(), statement.span()));
@@ -125,7 +125,7 @@ final class Writes {
       List<TableColumn> flagged,
       BoundQuery source,
       Span place) {
-    Scan target = table.scan(planning.catalog.database(), table.name().name(), planning.ids);
+    Scan target = planning.scan(table);
     Operator rows =
         Errors.at(
             place, () -> new Assignments(planning, table, source).into(target, targets, flagged));

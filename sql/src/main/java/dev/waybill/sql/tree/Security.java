@@ -46,8 +46,7 @@ public sealed interface Security extends Statement {
       List<Permission> permissions,
       @Nullable Securable on,
       List<Identifier> principals,
-      boolean grantOption,
-      boolean cascade) {}
+      boolean grantOption) {}
 
   /** The name is its words in upper case, joined by spaces: {@code CREATE TABLE}. */
   record Permission(String name, List<Identifier> columns, Span span) implements Node {}

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** The WITH clause of CREATE TABLE. What was not written is null. */
 public record TableOptions(
     @Nullable Distribution distribution, @Nullable Index index, @Nullable Partition partition) {
+  /** No WITH clause. */
+  public static final TableOptions NONE = new TableOptions(null, null, null);
+
   /** Only HASH has columns. */
   public record Distribution(Distribution.Kind kind, List<Identifier> columns, Span span)
       implements Node {
