@@ -1,7 +1,10 @@
 package dev.waybill.explain.picture;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /** A box in the picture: an operator with its attributes, a step with its operators, or a crowd. */
 final class Card {
@@ -20,11 +23,18 @@ final class Card {
   final List<Card> inputs = new ArrayList<>();
   final List<Port> ports = new ArrayList<>();
 
+  /** The step that each port reads, where the picture has it. It may be another card's input. */
+  final Map<Port, Card> feeds = new LinkedHashMap<>();
+
   /** The height when it is folded. */
   double headHeight;
 
   double height;
   int heat;
+
+  /** How far from the root it must be, to lie beyond all that read it. */
+  double leastDepth;
+
   double x;
   double y;
 
@@ -32,6 +42,11 @@ final class Card {
     this.item = item;
     this.crowd = crowd;
     this.width = width;
+  }
+
+  /** Every card that flows into this one. */
+  List<Card> sources() {
+    return Stream.concat(inputs.stream(), feeds.values().stream()).toList();
   }
 
   boolean folds() {

@@ -33,8 +33,9 @@ final class Drawing {
     this.outline = outline;
     this.layout = outline.root().holdsStep ? Layout.RIGHTWARD : Layout.UPWARD;
     Card root = Cards.of(outline);
-    layout.place(root);
     collect(root);
+    cards.forEach(this::connect);
+    layout.place(root);
     double left = cards.stream().mapToDouble(card -> card.x).min().orElseThrow();
     double top = cards.stream().mapToDouble(card -> card.y).min().orElseThrow();
     for (Card card : cards) {
@@ -57,6 +58,16 @@ final class Drawing {
       card.item.node.detail(StepTerms.STEP).ifPresent(number -> steps.put(number, card));
     }
     card.inputs.forEach(this::collect);
+  }
+
+  private void connect(Card reader) {
+    for (Card.Port port : reader.ports) {
+      port.reader()
+          .node
+          .detail(StepTerms.FROM_STEP)
+          .map(steps::get)
+          .ifPresent(step -> reader.feeds.put(port, step));
+    }
   }
 
   /** The element for a page that has the picture's style sheets. */
@@ -133,13 +144,8 @@ final class Drawing {
   /** Draws what flows into a card. A step that is read twice flows to each of its readers. */
   private void flows(Card to) {
     List<Card> unported = new ArrayList<>(to.inputs);
-    for (Card.Port port : to.ports) {
-      Card from = steps.get(port.reader().node.detail(StepTerms.FROM_STEP).orElseThrow());
-      if (from != null) {
-        unported.remove(from);
-        flow(from, to, port.y());
-      }
-    }
+    to.feeds.forEach((port, from) -> flow(from, to, port.y()));
+    unported.removeAll(to.feeds.values());
     double side = layout == Layout.UPWARD ? to.width : to.headHeight;
     double pitch = Math.min(28, (side - 24) / Math.max(1, unported.size()));
     for (int i = 0; i < unported.size(); i++) {

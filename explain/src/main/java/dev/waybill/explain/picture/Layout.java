@@ -1,13 +1,17 @@
 package dev.waybill.explain.picture;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Places a tree of cards of any sizes. Each subtree is pushed against its elder siblings until
  * their outlines meet, and a parent is centred on its children. Depth runs away from the root and
- * breadth across.
+ * breadth across. A step with several readers lies beyond them all.
  */
 enum Layout {
   /** The root is at the top. */
@@ -23,7 +27,12 @@ enum Layout {
 
   /** A subtree, with breadths from its root's near side. */
   private record Shape(
-      Card card, List<Stretch> near, List<Stretch> far, List<Shape> inputs, List<Double> offsets) {}
+      Card card,
+      double depth,
+      List<Stretch> near,
+      List<Stretch> far,
+      List<Shape> inputs,
+      List<Double> offsets) {}
 
   Layout(double depthGap, double breadthGap) {
     this.depthGap = depthGap;
@@ -32,7 +41,24 @@ enum Layout {
 
   /** Sets each card's position, with the root's near the origin. */
   void place(Card root) {
-    settle(shape(root, 0), 0, 0);
+    Deque<Card> readersFirst = new ArrayDeque<>();
+    order(root, new HashSet<>(), readersFirst);
+    for (Card reader : readersFirst) {
+      for (Card source : reader.sources()) {
+        source.leastDepth =
+            Math.max(source.leastDepth, reader.leastDepth + length(reader) + depthGap);
+      }
+    }
+    settle(shape(root, 0), 0);
+  }
+
+  private static void order(Card card, Set<Card> seen, Deque<Card> readersFirst) {
+    if (seen.add(card)) {
+      for (Card source : card.sources()) {
+        order(source, seen, readersFirst);
+      }
+      readersFirst.addFirst(card);
+    }
   }
 
   private Shape shape(Card card, double depth) {
@@ -42,12 +68,13 @@ enum Layout {
     List<Stretch> near = List.of();
     List<Stretch> far = List.of();
     for (int i = 0; i < offsets.length; i++) {
-      Shape input = shape(card.inputs.get(i), end);
+      Shape input = shape(card.inputs.get(i), Math.max(end, card.inputs.get(i).leastDepth));
       offsets[i] = i == 0 ? 0 : overlap(far, input.near) + breadthGap;
       near = continued(near, 0, input.near, offsets[i]);
       far = continued(input.far, offsets[i], far, 0);
       // Outlines are dropped once merged, or a deep plan would keep one for each level.
-      inputs.add(new Shape(input.card, List.of(), List.of(), input.inputs, input.offsets));
+      inputs.add(
+          new Shape(input.card, input.depth, List.of(), List.of(), input.inputs, input.offsets));
     }
     int last = offsets.length - 1;
     double shift =
@@ -57,6 +84,7 @@ enum Layout {
 
     return new Shape(
         card,
+        depth,
         continued(List.of(new Stretch(end, 0)), 0, near, shift),
         continued(List.of(new Stretch(end, breadth(card))), 0, far, shift),
         inputs,
@@ -97,12 +125,12 @@ enum Layout {
     }
   }
 
-  private void settle(Shape shape, double depth, double breadth) {
+  private void settle(Shape shape, double breadth) {
     Card card = shape.card;
-    card.x = this == UPWARD ? breadth : -depth - card.width;
-    card.y = this == UPWARD ? depth : breadth;
+    card.x = this == UPWARD ? breadth : -shape.depth - card.width;
+    card.y = this == UPWARD ? shape.depth : breadth;
     for (int i = 0; i < shape.inputs.size(); i++) {
-      settle(shape.inputs.get(i), depth + length(card) + depthGap, breadth + shape.offsets.get(i));
+      settle(shape.inputs.get(i), breadth + shape.offsets.get(i));
     }
   }
 

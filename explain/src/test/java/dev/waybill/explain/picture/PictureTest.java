@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathFactory;
@@ -212,6 +213,18 @@ class PictureTest {
     }
   }
 
+  @Test
+  void aStepLiesLeftOfAllItsReaders() {
+    PlanNode shared = step(2, List.of(receive(1, step(1, List.of(leaf("Scan t"))))));
+    PlanNode later = step(4, List.of(receive(3, step(3, List.of(receive(2))))));
+    PlanNode root = step(5, List.of(over("Join", receive(2, shared), receive(4, later))));
+    List<Card> cards = new Drawing(new Outline(plan(root), Map.of())).cards();
+    assertThat(cards.stream().mapToInt(card -> card.feeds.size()).sum()).isEqualTo(5);
+    for (Card reader : cards) {
+      assertThat(reader.sources()).allMatch(source -> source.x + source.width < reader.x);
+    }
+  }
+
   private static boolean overlap(Card a, Card b) {
     return a.x < b.x + b.width
         && b.x < a.x + a.width
@@ -225,7 +238,9 @@ class PictureTest {
       children.add(random(random, depth - 1, steps));
     }
     return steps && (depth == 5 || random.nextBoolean())
-        ? step(random.nextInt(1000), children)
+        ? step(
+            random.nextInt(20),
+            Stream.concat(children.stream(), Stream.of(receive(random.nextInt(40)))).toList())
         : node("Scan" + " word".repeat(random.nextInt(30)), List.of(), children);
   }
 }
