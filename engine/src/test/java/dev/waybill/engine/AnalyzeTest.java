@@ -90,10 +90,16 @@ class AnalyzeTest {
   }
 
   @Test
-  void columnsThatGoTogetherAreAMisestimate() {
-    assertThat(session.analyze("SELECT id FROM t WHERE even = id - id / 1000 * 1000").findings())
-        .extracting(Finding::rule)
-        .contains("misestimate");
+  void columnsThatGoTogetherAreAMisestimateUntilTheirRowsAreStored() {
+    String rows = "SELECT id FROM t WHERE even = id - id / 1000 * 1000";
+    assertThat(session.analyze(rows).findings())
+        .filteredOn(finding -> finding.rule().equals("misestimate"))
+        .singleElement()
+        .extracting(Finding::fix)
+        .asString()
+        .contains("temporary table");
+    session.execute("CREATE TABLE #stored WITH (DISTRIBUTION = HASH(id)) AS " + rows);
+    assertThat(session.analyze("SELECT id FROM #stored").findings()).isEmpty();
   }
 
   @Test

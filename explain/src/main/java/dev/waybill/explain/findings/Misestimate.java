@@ -63,9 +63,22 @@ final class Misestimate extends Rule {
             site.guessed() ? Finding.Severity.NOTE : Finding.Severity.WARNING,
             "%s gave %s, but %s was the estimate"
                 .formatted(subject, Figures.rows(actual), Figures.rows(expected)),
-            "update the statistics of its tables, or add some on the columns that are tested together",
+            remedy(site),
             subject,
             List.of(site)));
+  }
+
+  /** Only some engines estimate a filter from statistics on several columns. */
+  private static String remedy(Site site) {
+    String together = " its tables, or CREATE STATISTICS on the columns that are tested together";
+    String store =
+        "store these rows in a temporary table, so that what reads them is planned from their true number";
+    return switch (site.plan().engine()) {
+      case Engines.POSTGRESQL -> "ANALYZE" + together;
+      case Engines.SQL_SERVER -> "UPDATE STATISTICS on" + together;
+      case Engines.WAYBILL -> "UPDATE STATISTICS on its tables; if that does not help, " + store;
+      default -> "analyse its tables; if that does not help, " + store;
+    };
   }
 
   /** Under these, or narrowed by a join's filter, a node is not asked for all its rows. */
