@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.waybill.document.Finding;
 import dev.waybill.document.PlanDocument;
 import dev.waybill.explain.Format;
+import dev.waybill.explain.shape.Outline;
+import dev.waybill.explain.shape.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,6 +58,23 @@ class FindingsTest {
     assertThat(plan("", twice + " WHERE x.v = 'x.#1' AND y.v = 'y.#2'").findings())
         .extracting(Finding::rule)
         .doesNotContain("repeated-move");
+  }
+
+  @Test
+  void twoReadersOfOneStepAreToldApartButKeepTheirShape() throws IOException {
+    Outline plan =
+        new Outline(
+            plan(
+                LARGE,
+                "WITH c AS (SELECT k, MAX(v) m FROM b GROUP BY k) SELECT 1 FROM c x JOIN c y ON x.m = y.m AND x.k < y.k"));
+    Site join = plan.running().filter(site -> site.word().equals("Join")).findFirst().orElseThrow();
+    assertThat(join.node().label()).isEqualTo("Join (inner) on m = m#2 AND k < k#2");
+    assertThat(join.inputs())
+        .extracting(site -> site.node().label())
+        .containsExactly("Receive from step 3", "Receive from step 3 as k#2, m#2");
+    // A baseline holds these.
+    assertThat(join.label()).isEqualTo("Join (inner) on m = m AND k < k");
+    assertThat(join.inputs()).extracting(Site::label).containsOnly("Receive from step");
   }
 
   @Test

@@ -23,7 +23,8 @@ final class StableNames {
   /** Whatever matches is dropped. */
   private static final Map<String, Pattern> GENERATED =
       Map.of(
-          Engines.WAYBILL, dropping("#\\d+", "(?<=step) \\d+"),
+          Engines.WAYBILL,
+              dropping("#\\d+", "(?<=^Receive from step) \\d+ as .*", "(?<=step) \\d+"),
           Engines.SYNAPSE,
               dropping(
                   "(?<=TEMP_ID)_\\d+",

@@ -48,6 +48,7 @@ public final class PlanDescriber {
   private final Plan plan;
   private final Map<Step, Integer> numbers = new HashMap<>();
   private final Set<Step> described = new HashSet<>();
+  private final ColumnLabels labels;
   private final ExprWriter exprs;
   private final StepSql sql;
   private final JoinFacts joins;
@@ -58,7 +59,8 @@ public final class PlanDescriber {
     this.load = LoadNodes.of(plan);
     List<Step> steps = plan.steps();
     steps.forEach(step -> numbers.put(step, numbers.size() + 1));
-    this.exprs = new ColumnLabels(steps).writer();
+    this.labels = new ColumnLabels(steps);
+    this.exprs = labels.writer();
     this.sql = new StepSql(this::number);
     this.joins = new JoinFacts(steps);
   }
@@ -200,7 +202,9 @@ public final class PlanDescriber {
       details.put(StepTerms.SOURCE_TABLE, scan.view());
       details.put(StepTerms.DESTINATION_TABLE, scan.landingTable());
     } else if (operator instanceof Receive receive) {
-      label += " from step " + number(receive.source());
+      String renamed = exprs.list(labels.renamedBy(receive));
+      label +=
+          " from step " + number(receive.source()) + (renamed.isEmpty() ? "" : " as " + renamed);
       details.put(StepTerms.FROM_STEP, Integer.toString(number(receive.source())));
       if (described.add(receive.source())) {
         children.add(step(receive.source()));
