@@ -56,6 +56,11 @@ public record Layout(
     return Stream.concat(sortIndex.stream(), otherIndexes.stream()).toList();
   }
 
+  /** A nonclustered index's number in the system views. The clustered one is 1. */
+  public int number(SortIndex nonclustered) {
+    return 2 + nonclusteredIndexes().indexOf(nonclustered);
+  }
+
   public Layout partitionedBy(Partitioning changed) {
     return new Layout(
         distribution, hashColumns, index, Optional.of(changed), sortIndex, otherIndexes);

@@ -38,11 +38,6 @@ public record Statistics(OptionalLong rows, List<Entry> entries) {
       OptionalDouble max,
       Optional<Instant> measured) {}
 
-  /** An entry's number in the system views: above those of indexes, as in SQL Server. */
-  public int number(Entry entry) {
-    return entries.indexOf(entry) + 3;
-  }
-
   public Optional<Entry> named(String name) {
     return entries.stream().filter(entry -> Name.same(entry.name, name)).findFirst();
   }

@@ -7,7 +7,6 @@ import static dev.waybill.plan.type.SqlType.BIT;
 import static dev.waybill.plan.type.SqlType.INT;
 import static dev.waybill.plan.type.SqlType.TINYINT;
 
-import dev.waybill.catalog.Contents;
 import dev.waybill.catalog.Layout;
 import dev.waybill.catalog.Statistics;
 import dev.waybill.catalog.Table;
@@ -160,7 +159,8 @@ final class LayoutViews {
   private static Stream<Index> indexesOf(Table table) {
     List<Index> indexes = new ArrayList<>(List.of(structure(table)));
     for (Layout.SortIndex made : table.layout().nonclusteredIndexes()) {
-      indexes.add(new Index(table, indexes.size() + 1, 2, Optional.of(made.name()), made.keys()));
+      indexes.add(
+          new Index(table, table.layout().number(made), 2, Optional.of(made.name()), made.keys()));
     }
     return indexes.stream();
   }
@@ -206,7 +206,7 @@ final class LayoutViews {
   private static List<Long> rows(Table table, Metadata all) {
     return isPartitioned(table)
         ? LongStream.of(all.activity.partitionRows(table)).boxed().toList()
-        : List.of(table.contents().map(Contents::rows).orElse(0L));
+        : List.of(table.storedRows());
   }
 
   private static Stream<Numbered<Statistics.Entry>> statistics(Metadata all) {
@@ -214,7 +214,7 @@ final class LayoutViews {
   }
 
   private static int statisticId(Numbered<Statistics.Entry> entry) {
-    return entry.table.statistics().number(entry.item);
+    return entry.table.number(entry.item);
   }
 
   private static Stream<Measured> measured(Numbered<Statistics.Entry> entry) {

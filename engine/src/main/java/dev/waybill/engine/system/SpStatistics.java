@@ -4,7 +4,6 @@ import static dev.waybill.engine.system.SystemView.SYSNAME;
 import static dev.waybill.plan.type.SqlType.INT;
 import static dev.waybill.plan.type.SqlType.SMALLINT;
 
-import dev.waybill.catalog.Contents;
 import dev.waybill.catalog.Layout;
 import dev.waybill.catalog.Name;
 import dev.waybill.catalog.Table;
@@ -75,11 +74,7 @@ record SpStatistics(String version) implements CatalogProcedure {
         .column(
             "CARDINALITY",
             INT,
-            row ->
-                row.type == OTHER
-                    ? null
-                    : Math.min(
-                        Integer.MAX_VALUE, row.table.contents().map(Contents::rows).orElse(0L)))
+            row -> row.type == OTHER ? null : Math.min(Integer.MAX_VALUE, row.table.storedRows()))
         .absent(SqlType.INT, "PAGES")
         .absent(SystemView.SYSNAME, "FILTER_CONDITION")
         .result(rows, all);
@@ -105,9 +100,9 @@ record SpStatistics(String version) implements CatalogProcedure {
             table,
             CLUSTERED,
             1,
-            null,
+            structure.name().orElse(null),
             structure.kind() == Layout.Index.Kind.CLUSTERED ? structure.keys() : List.of()),
-        table.layout().sortIndex().stream()
+        table.layout().nonclusteredIndexes().stream()
             .flatMap(made -> rows(table, OTHER, 1, made.name(), made.keys())));
   }
 

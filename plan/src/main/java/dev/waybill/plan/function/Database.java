@@ -37,7 +37,7 @@ public interface Database {
       Map<Integer, Instant> measured,
       Map<String, Boolean> permissions) {}
 
-  /** An index or a statistics object, and its key columns. A clustered index has no name. */
+  /** An index or a statistics object, and its key columns. A clustered index may have no name. */
   record Index(int id, Optional<String> name, Kind kind, List<String> keys) {
     /** How it is kept. */
     public enum Kind {

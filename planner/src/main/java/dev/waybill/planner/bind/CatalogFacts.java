@@ -129,23 +129,20 @@ public final class CatalogFacts implements Database {
         indexes.add(
             new Index(
                 1,
-                Optional.empty(),
+                structure.name(),
                 sorted ? Index.Kind.CLUSTERED : Index.Kind.COLUMNSTORE,
                 sorted ? keys(table, structure.keys()) : List.of()));
       }
-      table
-          .layout()
-          .sortIndex()
-          .ifPresent(
-              made ->
-                  indexes.add(
-                      new Index(
-                          2,
-                          Optional.of(made.name()),
-                          Index.Kind.NONCLUSTERED,
-                          keys(table, made.keys()))));
+      for (Layout.SortIndex made : table.layout().nonclusteredIndexes()) {
+        indexes.add(
+            new Index(
+                table.layout().number(made),
+                Optional.of(made.name()),
+                Index.Kind.NONCLUSTERED,
+                keys(table, made.keys())));
+      }
       for (Statistics.Entry entry : table.statistics().entries()) {
-        int number = table.statistics().number(entry);
+        int number = table.number(entry);
         indexes.add(
             new Index(
                 number,
