@@ -150,6 +150,16 @@ class PlanCacheTest {
   }
 
   @Test
+  void recompilePlansForEveryValue() {
+    String sql = "SELECT k FROM t WHERE k = @n OPTION (RECOMPILE)";
+    long hits = cached.planCache().hits();
+    IntStream.of(1, 2, 3, 3)
+        .forEach(
+            n -> assertThat(session.query(sql, number(n)).toList()).hasToString("[[" + n + "]]"));
+    assertThat(cached.planCache().hits()).isEqualTo(hits);
+  }
+
+  @Test
   void sessionsShareAQueryAndAProcedure() {
     session.execute("CREATE PROC p @k int AS SELECT s FROM t WHERE k = @k");
     Runnable calls =

@@ -65,7 +65,7 @@ final class PieceBuilder {
   private Piece procedure(ProcedurePieceContext context, Span span) {
     ObjectName name = leaves.objectName(context.name());
     List<Declaration> parameters = parameters(context.parameters());
-    // Every statement is planned afresh and runs as its caller, so these two ask for nothing.
+    // Neither changes a result: a kept plan is checked at each use, and all runs as its caller.
     var unused = options(context.routineOptions(), Set.of("RECOMPILE", "EXECUTE AS CALLER"));
     return new Piece.ProcedureHead(
         span,

@@ -23,7 +23,7 @@ import java.util.TreeSet;
 public record Hints(String label, boolean forcesOrder, Join.Hint method) {
   public static final Hints NONE = new Hints("", false, Join.Hint.NONE);
 
-  /** Every statement is planned afresh, and none has work done by an external source. */
+  /** RECOMPILE is for the plan cache to obey. No statement has work done by an external source. */
   private static final Set<String> QUERY =
       Set.of(
           "LABEL",

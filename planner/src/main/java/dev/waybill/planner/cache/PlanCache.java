@@ -14,6 +14,8 @@ import dev.waybill.planner.statement.Action;
 import dev.waybill.planner.statement.Environment;
 import dev.waybill.planner.statement.Locations;
 import dev.waybill.planner.statement.StatementKind;
+import dev.waybill.sql.tree.Dml;
+import dev.waybill.sql.tree.Option;
 import dev.waybill.sql.tree.Statement;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -110,7 +112,17 @@ public final class PlanCache {
 
   /** Whether {@link #plan} takes such a statement. */
   public static boolean takes(Statement statement) {
-    return KEPT.contains(StatementKind.of(statement));
+    return KEPT.contains(StatementKind.of(statement))
+        && hints(statement).stream().noneMatch(hint -> hint.name().equals("RECOMPILE"));
+  }
+
+  private static List<Option> hints(Statement statement) {
+    if (statement instanceof Statement.SelectQuery select) {
+      return select.hints();
+    }
+    return statement instanceof Statement.Insert insert
+        ? insert.hints()
+        : ((Dml) statement).hints();
   }
 
   /** As {@link dev.waybill.planner.Planner#plan}. */
@@ -219,8 +231,7 @@ public final class PlanCache {
     private long weight(List<Kept> all) {
       long nodes =
           all.stream()
-              .flatMap(kept -> kept.plan.steps().stream())
-              .flatMap(step -> step.root().preOrder().stream())
+              .flatMap(kept -> kept.plan.operators())
               .mapToLong(
                   operator -> 1 + operator.columns().size() / 8 + operator.expressions().size())
               .sum();
