@@ -37,7 +37,7 @@ public final class ServeBenchmark implements Benchmark {
   @Override
   public Map<String, Double> run(Settings settings) throws Exception {
     Duration stretch = Duration.ofSeconds(settings.seconds).dividedBy(STRETCHES);
-    try (ServedProcess server = new ServedProcess();
+    try (ServedProcess server = new ServedProcess("--temporary");
         Warehouse warehouse = Warehouse.temporary()) {
       server.write(MixedClients.SCHEMA, Map.of());
       warehouse.session().execute(MixedClients.SCHEMA);

@@ -10,6 +10,8 @@ import java.io.InputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.ToLongFunction;
@@ -20,29 +22,31 @@ final class ServedProcess implements MixedClients.Connection, AutoCloseable {
   static final ObjectMapper JSON = new ObjectMapper();
   private static final Path TOOLS = Path.of(System.getProperty("java.home"), "bin");
 
+  final String jdbcUrl;
   private final Process process;
   private final URI link;
 
-  ServedProcess() throws IOException {
+  ServedProcess(String... options) throws IOException {
     // Each client keeps its connection, and no failure is hidden by a second try.
     System.setProperty("http.maxConnections", "" + MixedClients.CLIENTS);
     System.setProperty("sun.net.http.retryPost", "false");
-    process =
-        new ProcessBuilder(
-                TOOLS.resolve("java").toString(),
-                "-XX:+UseSerialGC",
-                "-Xmx" + HEAP_MB + "m",
-                "-cp",
-                System.getProperty("java.class.path"),
-                "dev.waybill.cli.Main",
-                "serve",
-                "--temporary",
-                "--port=0",
-                "--tds-port=0")
-            .redirectError(ProcessBuilder.Redirect.INHERIT)
-            .start();
-    String banner = requireNonNull(process.inputReader().readLine(), "the server did not start");
-    link = URI.create(banner.substring(banner.indexOf("http")));
+    List<String> command = new ArrayList<>();
+    command.add(TOOLS.resolve("java").toString());
+    command.addAll(List.of("-XX:+UseSerialGC", "-Xmx" + HEAP_MB + "m"));
+    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of("dev.waybill.cli.Main", "serve", "--port=0", "--tds-port=0"));
+    command.addAll(List.of(options));
+    process = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
+    link = URI.create(announced("Workbench"));
+    jdbcUrl = announced("JDBC");
+  }
+
+  private String announced(String label) throws IOException {
+    String line;
+    do {
+      line = requireNonNull(process.inputReader().readLine(), "the server did not start");
+    } while (!line.startsWith(label));
+    return line.substring(label.length()).strip();
   }
 
   /** The clients share the server's cores, and Java's older client takes far less of them. */
