@@ -48,6 +48,9 @@ public final class DuckDb implements AutoCloseable {
           "disabled_optimizers", String.join(",", PLANNED_ALREADY),
           "jdbc_stream_results", "true");
 
+  /** Each thread holds a few row groups that cannot spill, so a small limit gets fewer threads. */
+  private static final long BYTES_A_THREAD = 256L << 20;
+
   private final FileCache files;
   private final Path spillParent;
   private final OptionalLong memoryLimit;
@@ -104,6 +107,11 @@ public final class DuckDb implements AutoCloseable {
   /** Lets the local runner keep decoded columns, in a quarter of the memory that plans may hold. */
   public void keepColumns() {
     decoded = Optional.of(new DecodedColumns(() -> memoryLimit.orElseGet(DuckDb::usualLimit) / 4));
+  }
+
+  private int threads() {
+    long affordable = memoryLimit.orElseGet(DuckDb::usualLimit) / BYTES_A_THREAD;
+    return (int) Math.max(1, Math.min(affordable, Runtime.getRuntime().availableProcessors()));
   }
 
   /** DuckDB's own default. */
@@ -165,6 +173,7 @@ public final class DuckDb implements AutoCloseable {
         Properties settings = new Properties();
         settings.putAll(SETTINGS);
         settings.put("temp_directory", spill.toString());
+        settings.put("threads", Integer.toString(threads()));
         settings.putAll(overrides);
         memoryLimit.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
         root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
