@@ -8,16 +8,12 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.format.DateTimeFormatter;
+import java.time.ZoneOffset;
 import java.time.temporal.TemporalAccessor;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Dates and times. Those that a microsecond timestamp cannot hold are counted in {@link Ticks}. */
 record TemporalForm(SqlType type) implements Form {
-  private static final Map<String, DateTimeFormatter> FORMATS = new ConcurrentHashMap<>();
 
   @Override
   public String engineType() {
@@ -86,18 +82,35 @@ record TemporalForm(SqlType type) implements Form {
     throw new IllegalArgumentException(text + " is not a " + type);
   }
 
+  /** A DateTimeFormatter takes several times as long, which shows in a large result. */
   @Override
   public String format(Object value) {
-    String clock = "HH:mm:ss" + (type.scale() == 0 ? "" : "." + "S".repeat(type.scale()));
-    String pattern =
-        switch (type.kind()) {
-          case DATE -> "uuuu-MM-dd";
-          case TIME -> clock;
-          default -> "uuuu-MM-dd " + clock + (zoned() ? " xxx" : "");
-        };
-    return FORMATS
-        .computeIfAbsent(pattern, key -> DateTimeFormatter.ofPattern(key, Locale.ROOT))
-        .format((TemporalAccessor) value);
+    TemporalAccessor when = (TemporalAccessor) value;
+    if (type.kind() == Kind.DATE) {
+      return LocalDate.from(when).toString();
+    }
+    StringBuilder text = new StringBuilder();
+    if (type.kind() != Kind.TIME) {
+      text.append(LocalDate.from(when)).append(' ');
+    }
+    LocalTime clock = LocalTime.from(when);
+    twoDigits(text, clock.getHour()).append(':');
+    twoDigits(text, clock.getMinute()).append(':');
+    twoDigits(text, clock.getSecond());
+    if (type.scale() > 0) {
+      text.append('.')
+          .append(Integer.toString(1_000_000_000 + clock.getNano()), 1, 1 + type.scale());
+    }
+    if (zoned()) {
+      int minutes = ZoneOffset.from(when).getTotalSeconds() / 60;
+      twoDigits(text.append(minutes < 0 ? " -" : " +"), Math.abs(minutes) / 60).append(':');
+      twoDigits(text, Math.abs(minutes) % 60);
+    }
+    return text.toString();
+  }
+
+  private static StringBuilder twoDigits(StringBuilder text, int number) {
+    return text.append((char) ('0' + number / 10)).append((char) ('0' + number % 10));
   }
 
   @Override

@@ -8,6 +8,9 @@ import dev.waybill.plan.wire.Forged;
 import dev.waybill.plan.wire.NodeTable;
 import dev.waybill.proto.LiteralNode;
 import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -15,6 +18,19 @@ import org.junit.jupiter.api.Test;
 class SqlTypeTest {
   private static SqlType declared(String name, Integer... arguments) {
     return SqlType.declared(name, List.of(arguments), Collation.DEFAULT);
+  }
+
+  @Test
+  void timesHaveAllTheirDigits() {
+    OffsetDateTime when = OffsetDateTime.parse("0033-02-03T04:05:06.0070809-00:30");
+    assertThat(SqlType.DATE.format(when.toLocalDate())).isEqualTo("0033-02-03");
+    assertThat(SqlType.time(0).format(LocalTime.MIDNIGHT)).isEqualTo("00:00:00");
+    assertThat(SqlType.DATETIME.format(when.toLocalDateTime()))
+        .isEqualTo("0033-02-03 04:05:06.007");
+    assertThat(SqlType.datetimeoffset(7).format(when))
+        .isEqualTo("0033-02-03 04:05:06.0070809 -00:30");
+    assertThat(SqlType.datetimeoffset(1).format(when.withOffsetSameLocal(ZoneOffset.UTC)))
+        .isEqualTo("0033-02-03 04:05:06.0 +00:00");
   }
 
   @Test

@@ -40,9 +40,11 @@ public final class ResultJson {
       throws IOException {
     if (value == null) {
       json.writeNull();
+    } else if (value instanceof Integer || value instanceof Long) {
+      json.writeNumber(((Number) value).longValue());
     } else if (type.isApproximate()) {
       json.writeNumber(value.toString());
-    } else if (type.isInteger() || type.equals(SqlType.BIT)) {
+    } else if (type.isInteger() || type.kind() == SqlType.Kind.BIT) {
       json.writeNumber(type.format(value));
     } else {
       json.writeString(type.format(value));

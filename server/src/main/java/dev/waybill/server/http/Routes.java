@@ -14,6 +14,7 @@ import dev.waybill.server.api.Operation;
 import dev.waybill.server.api.Refusal;
 import dev.waybill.server.format.ResultCsv;
 import dev.waybill.server.mcp.McpRoute;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.Writer;
@@ -104,7 +105,8 @@ final class Routes {
     }
     exchange.response().setContentType("text/csv; charset=utf-8");
     exchange.response().setHeader("Content-Disposition", "attachment; filename=\"result.csv\"");
-    Writer out = new OutputStreamWriter(exchange.response().getOutputStream(), UTF_8);
+    Writer out =
+        new BufferedWriter(new OutputStreamWriter(exchange.response().getOutputStream(), UTF_8));
     ResultCsv style = format.equals("csv") ? ResultCsv.EXACT : ResultCsv.SPREADSHEET;
     if (style == ResultCsv.SPREADSHEET) {
       // Without a byte-order mark, Excel reads the system's code page.
