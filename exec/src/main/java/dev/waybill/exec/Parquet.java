@@ -33,6 +33,9 @@ final class Parquet {
   /** The rows that a lookup reads to find one key. Smaller groups would slow every scan more. */
   private static final int SORTED_GROUP_ROWS = 8_192;
 
+  /** A row group is written and read whole, so one of wide rows ends early to fit in memory. */
+  static final String GROUP_BYTES = "ROW_GROUP_SIZE_BYTES '32MiB'";
+
   private Parquet() {}
 
   static String name(Scan.Field field) {
@@ -138,7 +141,7 @@ final class Parquet {
       Path path,
       Bucket bucket) {
     String sql =
-        "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, FIELD_IDS {%s}, RETURN_STATS%s)"
+        "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, FIELD_IDS {%s}, RETURN_STATS, %s%s)"
             .formatted(
                 names(fields),
                 from + order,
@@ -146,6 +149,7 @@ final class Parquet {
                 fields.stream()
                     .map(field -> name(field) + ": " + field.id())
                     .collect(joining(", ")),
+                GROUP_BYTES,
                 order.isEmpty() ? "" : ", ROW_GROUP_SIZE " + SORTED_GROUP_ROWS);
     return workspace.first(
         sql,

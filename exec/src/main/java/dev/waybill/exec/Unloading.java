@@ -61,7 +61,9 @@ public final class Unloading {
         }
       } else {
         workspace.execute(
-            "COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION %s)"
+            ("COPY (SELECT %s FROM %s) TO %s (FORMAT parquet, COMPRESSION %s, "
+                    + Parquet.GROUP_BYTES
+                    + ")")
                 .formatted(
                     fields.stream().map(Unloading::typed).collect(joining(", ")),
                     from(workspace),

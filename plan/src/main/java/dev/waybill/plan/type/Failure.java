@@ -135,7 +135,8 @@ public final class Failure {
       return new StatementException(ErrorCode.DIVIDE_BY_ZERO, DIVISION);
     }
     if (message.contains("Out of Memory Error")) {
-      return new StatementException(ErrorCode.OUT_OF_MEMORY, "the statement ran out of memory");
+      return new StatementException(ErrorCode.OUT_OF_MEMORY, "the statement ran out of memory")
+          .withHint("raise --memory-limit, or sort and join fewer wide columns");
     }
     if (message.contains("INTERRUPT Error")) {
       return new StatementException(ErrorCode.CANCELLED, "the statement was cancelled");
