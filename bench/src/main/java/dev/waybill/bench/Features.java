@@ -102,7 +102,7 @@ final class Features {
 
   private static int mix(int i) {
     long mixed = i * 0x9E3779B97F4A7C15L;
-    return (int) ((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L >>> 34);
+    return (int) (((mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L) >>> 34);
   }
 
   private static String parcel(int i, int customers) {

@@ -1,5 +1,7 @@
 package dev.waybill.plan.type;
 
+import static java.time.temporal.ChronoField.NANO_OF_SECOND;
+
 import dev.waybill.plan.type.SqlType.Kind;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -99,7 +101,7 @@ record TemporalForm(SqlType type) implements Form {
     twoDigits(text, clock.getSecond());
     if (type.scale() > 0) {
       text.append('.')
-          .append(Integer.toString(1_000_000_000 + clock.getNano()), 1, 1 + type.scale());
+          .append(Integer.toString(1_000_000_000 + clock.get(NANO_OF_SECOND)), 1, 1 + type.scale());
     }
     if (zoned()) {
       int minutes = ZoneOffset.from(when).getTotalSeconds() / 60;
