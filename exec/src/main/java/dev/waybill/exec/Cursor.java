@@ -31,6 +31,9 @@ final class Cursor implements Rows {
         Fetching.Batch batch = workspace.call(batches::next);
         rows = batch.rows();
         drained = batch.last();
+        if (drained) {
+          workspace.drained();
+        }
       } finally {
         if (drained) {
           workspace.close();

@@ -1,13 +1,15 @@
 package dev.waybill.exec;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
+import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.file.TableFiles;
 import dev.waybill.plan.op.Scan;
+import dev.waybill.plan.type.Spelling;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,38 +18,30 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies, in DuckDB's own form, of the columns that queries keep reading. A copy is of one list of
- * files, and files never change, so it cannot be stale.
+ * Decides which columns are kept as {@link DecodedTable}s. A copy is of one list of files, and
+ * files never change, so it cannot be stale.
  *
- * <p>Columns are copied once the queries that lacked them have taken as long as copying would. So a
+ * <p>Copying starts once the queries that lacked some columns have taken as long as it would. So a
  * table that is read once, or changes often, is never copied, and copying at worst doubles the
- * work.
+ * work. Each query then adds one part, so that none waits long.
  */
 final class DecodedColumns {
   private static final int LEAST_MISSES = 3;
   private static final long NANOS_A_COPY = 20_000_000;
-  private static final long NANOS_A_VALUE = 15;
-
-  /** What DuckDB takes for its widest value, or for a string without its text. */
-  private static final int MOST_BYTES_A_VALUE = 16;
-
+  private static final long NANOS_A_VALUE = 25;
   private static final int MOST_TABLES = 1000;
 
-  /** A table in DuckDB. It is dropped once it is neither current nor read. */
+  /** It is dropped once it is neither wanted nor in use. */
   private static final class Copy {
-    final String name;
-    final Set<Integer> fields;
-    final long bytes;
-    int readers;
+    final DecodedTable table;
+    long bytes;
+    int users;
 
-    Copy(String name, Set<Integer> fields, long bytes) {
-      this.name = name;
-      this.fields = fields;
-      this.bytes = bytes;
+    Copy(DecodedTable table) {
+      this.table = table;
     }
   }
 
@@ -55,11 +49,12 @@ final class DecodedColumns {
   private static final class Demand {
     final TableFiles files;
     final Map<Integer, Scan.Field> wanted = new TreeMap<>();
-    @Nullable Copy copy;
+    @Nullable Copy ready;
+    @Nullable Copy growing;
     int misses;
     long nanos;
 
-    /** Whether a copy is being made, or has proved not to be possible. */
+    /** Whether no copy could be made, or would fit. */
     boolean barred;
 
     Demand(TableFiles files) {
@@ -79,7 +74,10 @@ final class DecodedColumns {
   private long made;
   private long bytes;
 
-  /** It holds at most so many bytes, apart from copies that are being made or still read. */
+  /** One part is copied at a time, and nothing is dropped meanwhile, so that it can be measured. */
+  private boolean copying;
+
+  /** It holds at most so many bytes, apart from the part being copied and copies still read. */
   DecodedColumns(LongSupplier capacity) {
     this.capacity = capacity;
   }
@@ -91,118 +89,95 @@ final class DecodedColumns {
   /** One query's use. The copies that it is given stay until it ends. */
   final class Visit {
     private final Workspace workspace;
-    private final List<Copy> reading = new ArrayList<>();
+    private final List<Copy> using = new ArrayList<>();
     private final Set<Demand> missed = new HashSet<>();
+    private final Map<Column, Spelling> spellings = new HashMap<>();
     private long copyingNanos;
 
     Visit(Workspace workspace) {
       this.workspace = workspace;
     }
 
-    /** The name of a table that has a scan's fields of all these files, as they hold them. */
-    Optional<String> find(Scan scan, TableFiles files) {
+    /** A copy that has a scan's fields of all these files. */
+    Optional<DecodedTable> find(Scan scan, TableFiles files) {
       Demand demand;
-      List<Scan.Field> fields;
+      Copy growing;
       synchronized (DecodedColumns.this) {
         demand = demand(scan.table().id(), files);
         scan.fields().forEach(field -> demand.wanted.put(field.id(), field));
-        Copy copy = demand.copy;
-        if (copy != null && scan.fields().stream().allMatch(f -> copy.fields.contains(f.id()))) {
-          return Optional.of(read(copy));
+        Optional<DecodedTable> found = read(demand, scan);
+        if (found.isPresent() || !missed.add(demand) || copying || !demand.hasPaid()) {
+          return found;
         }
-        if (!demand.hasPaid()) {
-          missed.add(demand);
-          return Optional.empty();
+        if (demand.growing == null) {
+          demand.growing =
+              new Copy(
+                  new DecodedTable(
+                      "decoded_" + ++made, files.files(), List.copyOf(demand.wanted.values())));
         }
-        demand.barred = true;
-        fields = List.copyOf(demand.wanted.values());
+        growing = use(demand.growing);
+        copying = true;
       }
+      extend(demand, growing);
+      synchronized (DecodedColumns.this) {
+        return read(demand, scan);
+      }
+    }
+
+    private Optional<DecodedTable> read(Demand demand, Scan scan) {
+      Optional<DecodedTable> table =
+          Optional.ofNullable(demand.ready)
+              .filter(copy -> copy.table.has(scan.fields()))
+              .map(copy -> use(copy).table);
+      table.ifPresent(
+          found -> scan.fields().forEach(f -> spellings.put(f.column(), found.spelling(f))));
+      return table;
+    }
+
+    private Copy use(Copy copy) {
+      copy.users++;
+      using.add(copy);
+      return copy;
+    }
+
+    private void extend(Demand demand, Copy copy) {
       long start = workspace.busyNanos();
       try {
-        return copy(demand, fields);
-      } finally {
-        copyingNanos += workspace.busyNanos() - start;
-      }
-    }
-
-    private String read(Copy copy) {
-      copy.readers++;
-      reading.add(copy);
-      return copy.name;
-    }
-
-    private Optional<String> copy(Demand demand, List<Scan.Field> fields) {
-      long room = capacity.getAsLong();
-      long fixed = demand.files.rows() * fields.stream().mapToLong(DecodedColumns::width).sum();
-      if (fixed > room) {
-        return Optional.empty();
-      }
-      String name = nextName();
-      long size;
-      try {
-        String rows = Parquet.read(workspace, demand.files.files(), fields);
-        workspace.execute(
-            "CREATE TABLE " + name + " AS SELECT " + Parquet.names(fields) + " FROM " + rows);
-        size =
-            fixed
-                + workspace.first(
-                    "SELECT " + textBytes(fields) + " FROM " + name, row -> row.getLong(1));
+        admit(demand, copy, copy.table.extend(workspace));
       } catch (StatementException e) {
-        abandon(name, demand, e);
+        // If the files are at fault, the query's own reading says so.
+        abandon(demand, e.code() != ErrorCode.CANCELLED);
         if (e.code() == ErrorCode.CANCELLED) {
           throw e;
         }
-        // If the files are at fault, the query's own reading says so.
-        return Optional.empty();
-      }
-      Copy copy = new Copy(name, Set.copyOf(fields.stream().map(Scan.Field::id).toList()), size);
-      synchronized (DecodedColumns.this) {
-        admit(demand, copy, room);
-        return Optional.of(read(copy));
+      } finally {
+        copyingNanos += workspace.busyNanos() - start;
+        synchronized (DecodedColumns.this) {
+          copying = false;
+        }
       }
     }
 
-    /** Gives the names of the tables that are to be dropped now. */
+    /** Of a column of a scan for which a copy was found. */
+    Spelling spelling(Column column) {
+      return spellings.getOrDefault(column, Spelling.UNKNOWN);
+    }
+
+    /** Gives the names of the databases that are to be dropped now. */
     List<String> end() {
       synchronized (DecodedColumns.this) {
-        reading.forEach(copy -> copy.readers--);
-        reading.clear();
+        using.forEach(copy -> copy.users--);
+        using.clear();
         for (Demand demand : missed) {
           demand.misses++;
           demand.nanos += workspace.busyNanos() - copyingNanos;
         }
         missed.clear();
-        List<Copy> unread = retired.stream().filter(copy -> copy.readers == 0).toList();
-        retired.removeAll(unread);
-        return unread.stream().map(copy -> copy.name).toList();
+        List<Copy> unused = retired.stream().filter(copy -> !copying && copy.users == 0).toList();
+        retired.removeAll(unused);
+        return unused.stream().map(copy -> copy.table.database()).toList();
       }
     }
-  }
-
-  private static long width(Scan.Field field) {
-    return switch (field.column().type().fileType().kind()) {
-      case BOOLEAN -> 1;
-      case INT, FLOAT, DATE -> Integer.BYTES;
-      case LONG, DOUBLE, TIMESTAMP -> Long.BYTES;
-      case DECIMAL, STRING, BINARY, UUID -> MOST_BYTES_A_VALUE;
-    };
-  }
-
-  private static String textBytes(List<Scan.Field> fields) {
-    return fields.stream()
-        .flatMap(
-            field ->
-                switch (field.column().type().fileType().kind()) {
-                  case STRING -> Stream.of("strlen(" + Parquet.name(field) + ")");
-                  case BINARY -> Stream.of("octet_length(" + Parquet.name(field) + ")");
-                  default -> Stream.empty();
-                })
-        .map(length -> " + coalesce(sum(" + length + "), 0)::BIGINT")
-        .collect(joining("", "0 * count(*)", ""));
-  }
-
-  private synchronized String nextName() {
-    return "decoded_" + ++made;
   }
 
   /** Only one version of a table is followed: the one last read. */
@@ -212,43 +187,64 @@ final class DecodedColumns {
       return known;
     }
     if (known != null) {
-      retire(known);
+      forget(known);
     } else if (byTable.size() == MOST_TABLES) {
-      retire(requireNonNull(byTable.remove(byTable.keySet().iterator().next())));
+      forget(requireNonNull(byTable.remove(byTable.keySet().iterator().next())));
     }
     Demand demand = new Demand(files);
     byTable.put(table, demand);
     return demand;
   }
 
-  private synchronized void abandon(String name, Demand demand, StatementException failure) {
-    retired.add(new Copy(name, Set.of(), 0));
-    demand.barred = failure.code() != ErrorCode.CANCELLED;
-  }
-
-  private void admit(Demand demand, Copy copy, long room) {
-    if (copy.bytes > room || !byTable.containsValue(demand)) {
-      retired.add(copy);
+  private synchronized void admit(Demand demand, Copy copy, long added) {
+    if (!copy.equals(demand.growing)) {
       return;
     }
-    retire(demand);
+    copy.bytes += added;
+    bytes += added;
+    long room = capacity.getAsLong();
+    if (copy.bytes / copy.table.progress() > room) {
+      abandon(demand, true);
+      return;
+    }
+    if (copy.table.progress() == 1 || bytes > room) {
+      retire(demand.ready);
+      demand.ready = null;
+    }
+    if (copy.table.progress() == 1) {
+      demand.ready = copy;
+      demand.growing = null;
+      restart(demand);
+    }
     for (Demand eldest : byTable.values()) {
-      if (bytes + copy.bytes > room) {
-        retire(eldest);
+      if (bytes > room && !eldest.equals(demand)) {
+        forget(eldest);
       }
     }
-    demand.copy = copy;
-    demand.barred = false;
-    bytes += copy.bytes;
   }
 
-  private void retire(Demand demand) {
-    if (demand.copy != null) {
-      retired.add(demand.copy);
-      bytes -= demand.copy.bytes;
-    }
-    demand.copy = null;
+  private synchronized void abandon(Demand demand, boolean forGood) {
+    retire(demand.growing);
+    demand.growing = null;
+    demand.barred = forGood;
+    restart(demand);
+  }
+
+  private void forget(Demand demand) {
+    retire(demand.ready);
+    demand.ready = null;
+    abandon(demand, demand.barred);
+  }
+
+  private static void restart(Demand demand) {
     demand.misses = 0;
     demand.nanos = 0;
+  }
+
+  private void retire(@Nullable Copy copy) {
+    if (copy != null) {
+      retired.add(copy);
+      bytes -= copy.bytes;
+    }
   }
 }

@@ -37,7 +37,11 @@ enum Fetching {
           }
           rows.add(row);
         }
-        return new Batch(rows, rows.size() < BATCH_ROWS);
+        boolean last = rows.size() < BATCH_ROWS;
+        if (last) {
+          result.close();
+        }
+        return new Batch(rows, last);
       };
     }
   },
@@ -52,10 +56,13 @@ enum Fetching {
     @Override
     Batches start(Workspace workspace, String sql, List<SqlType> types) {
       DuckDBChunkedResult result = workspace.chunks(sql);
-      return () ->
-          ResultVectors.advance(result)
-              ? new Batch(ResultVectors.rows(result.chunk(), types), false)
-              : new Batch(List.of(), true);
+      return () -> {
+        if (ResultVectors.advance(result)) {
+          return new Batch(ResultVectors.rows(result.chunk(), types), false);
+        }
+        result.close();
+        return new Batch(List.of(), true);
+      };
     }
   };
 

@@ -3,7 +3,6 @@ package dev.waybill.exec;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
-import java.sql.SQLException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.duckdb.DuckDBConnection;
@@ -12,7 +11,7 @@ import org.duckdb.DuckDBConnection;
 final class Interrupter {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
-  private final DuckDBConnection connection;
+  private DuckDBConnection connection;
   private boolean busy;
 
   Interrupter(DuckDBConnection connection) {
@@ -64,8 +63,13 @@ final class Interrupter {
     return busy;
   }
 
-  /** Closes the connection once no call is in it, so that no interrupt reaches freed memory. */
-  synchronized void closeConnection() throws SQLException {
+  /** Turns to another connection, from within a call. */
+  synchronized void follow(DuckDBConnection other) {
+    connection = other;
+  }
+
+  /** Waits until no call is in the connection. After that no interrupt reaches it. */
+  synchronized void awaitIdle() {
     boolean interrupted = false;
     while (busy) {
       try {
@@ -77,6 +81,5 @@ final class Interrupter {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-    connection.close();
   }
 }

@@ -87,15 +87,16 @@ public final class ScanReader implements LeafReader<Scan> {
         : field.column().type().fromFile(Parquet.name(field));
   }
 
-  /** Decoded columns are of whole tables, and do not know which file a row is in. */
+  /** Decoded columns are for scans that skip no file, and do not know a row's number. */
   private static String source(
       Scan scan, Job job, Workspace workspace, List<DataFile> files, String where) {
     TableFiles all = job.files(scan.table());
-    boolean whole = files.size() == all.files().size() && where.isEmpty();
+    boolean whole = where.isEmpty() && files(scan, job, workspace).size() == all.files().size();
     return workspace
         .decoded()
         .filter(unused -> whole && !scan.fields().isEmpty() && scan.position().isEmpty())
         .flatMap(decoded -> decoded.find(scan, all))
+        .map(table -> table.rows(files))
         .orElseGet(() -> Parquet.read(workspace, files, scan.fields()));
   }
 

@@ -17,6 +17,7 @@ import dev.waybill.plan.op.Step;
 import dev.waybill.plan.type.EngineFunction;
 import dev.waybill.plan.type.Hashing;
 import dev.waybill.plan.type.Range;
+import dev.waybill.plan.type.Spelling;
 import dev.waybill.plan.type.SqlType;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -179,6 +180,11 @@ final class StepSql implements Sources {
                 new StatementException(
                     ErrorCode.UNSUPPORTED,
                     "nothing is installed that reads a " + leaf.getClass().getSimpleName()));
+  }
+
+  @Override
+  public Spelling spelling(Column column) {
+    return workspace.decoded().map(visit -> visit.spelling(column)).orElse(Spelling.UNKNOWN);
   }
 
   @Override

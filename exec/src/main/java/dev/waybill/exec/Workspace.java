@@ -27,10 +27,12 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
 
 /**
  * One statement's connection to DuckDB. Its temporary tables and open results go when it closes.
@@ -47,7 +49,7 @@ final class Workspace implements AutoCloseable {
   }
 
   private final DuckDb database;
-  private final DuckDBConnection connection;
+  private volatile DuckDBConnection connection;
   private final Cancellation cancellation;
   private final Interrupter interrupter;
   private final Runnable onCancel;
@@ -59,6 +61,9 @@ final class Workspace implements AutoCloseable {
   private final FileCache.Hold files;
   private volatile Optional<DecodedColumns.Visit> decoded = Optional.empty();
   private int tables;
+  private Optional<PreparedQueries.Query> prepared = Optional.empty();
+  private volatile boolean drained;
+  private final AtomicBoolean released = new AtomicBoolean();
   private final AtomicLong busyNanos = new AtomicLong();
 
   Workspace(DuckDb database, DuckDBConnection connection, Cancellation cancellation) {
@@ -181,15 +186,35 @@ final class Workspace implements AutoCloseable {
 
   /** The same, for rows that are read as the engine's vectors. */
   DuckDBChunkedResult chunks(String sql) {
-    return call(
-        () -> {
-          install(sql);
-          return connection.prepare(sql).query();
-        });
+    return call(() -> prepare(sql).query());
   }
 
   private ResultSet start(String sql) {
-    return call(() -> statementFor(sql).executeQuery(sql));
+    return call(() -> prepare(sql).executeQuery());
+  }
+
+  /** A query that needs nothing of this connection's may move to one that has it prepared. */
+  private DuckDBPreparedStatement prepare(String sql) throws SQLException {
+    install(sql);
+    boolean reusable = decoded.isPresent() && tables == 0 && sources.isEmpty();
+    prepared = reusable ? database.prepared().take(sql) : Optional.empty();
+    if (prepared.isPresent()) {
+      DuckDBConnection own = connection;
+      connection = prepared.get().connection();
+      interrupter.follow(connection);
+      own.close();
+      return prepared.get().statement();
+    }
+    DuckDBPreparedStatement statement = connection.prepare(sql);
+    if (reusable) {
+      prepared = Optional.of(new PreparedQueries.Query(sql, connection, statement));
+    }
+    return statement;
+  }
+
+  /** Says that its last query has given all its rows, and so can run again. */
+  void drained() {
+    drained = true;
   }
 
   private Statement statementFor(String sql) throws SQLException {
@@ -245,10 +270,22 @@ final class Workspace implements AutoCloseable {
     close();
   }
 
+  private void release() throws SQLException {
+    interrupter.awaitIdle();
+    if (released.getAndSet(true)) {
+      return;
+    }
+    if (drained && prepared.isPresent()) {
+      database.prepared().keep(prepared.get());
+    } else {
+      connection.close();
+    }
+  }
+
   @Override
   public void close() {
     try {
-      interrupter.closeConnection();
+      release();
     } catch (SQLException e) {
       throw translate(e);
     } finally {

@@ -109,7 +109,7 @@ public record Comparison(Op op, Expr left, Expr right) implements Expr {
     if (out.forPeople()) {
       return out.operand(side, Precedence.SUM);
     }
-    return op.orders() ? side.type().sortKey(out.operand(side)) : out.equalityKey(side);
+    return op.orders() ? out.sortKey(side) : out.equalityKey(side);
   }
 
   @Override

@@ -14,6 +14,7 @@ import dev.waybill.plan.type.SqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The engine's SQL for operators on decimals and money. The engine computes exactly, in 18 digits
@@ -206,19 +207,53 @@ public final class DecimalArithmetic implements EngineFunction.Library {
                     + ")";
             yield (narrow ? left : cast(left, wider)) + " * " + right;
           }
-          case DIVIDE -> {
-            String quotient =
-                unscaled(left, node.left(), out)
-                    + " * "
-                    + cast(power(shift(node)), "HUGEINT")
-                    + " // "
-                    + unscaled(right, node.right(), out);
-            yield cast(quotient, wide(0)) + " * " + cast("'" + power(-scale) + "'", wide(scale));
-          }
+          case DIVIDE -> quotient(node, left, right, out);
           case MODULO -> cast(left, wide(scale)) + " % " + cast(right, wide(scale));
           default -> left + " " + node.op().symbol() + " " + right;
         };
     return scale == node.type().scale() ? exact : cast(exact, wide(node.type().scale()));
+  }
+
+  /** A quotient at its type's scale. It avoids 128 bits where it can, which divide slowly. */
+  private static String quotient(Arithmetic node, String left, String right, ExprWriter out) {
+    int scale = node.type().scale();
+    int digits = out.bounds(node.left()).integerDigits();
+    Optional<BigDecimal> factor = reciprocal(node, out);
+    if (factor.isPresent() && Math.max(digits, range(node, out).integerDigits()) + scale < NARROW) {
+      return cast(left, SqlType.decimal(NARROW, node.left().type().scale()).engineType())
+          + " * "
+          + cast(
+              "'" + factor.get().toPlainString() + "'",
+              SqlType.decimal(NARROW, factor.get().scale()).engineType());
+    }
+    boolean narrow = digits + node.left().type().scale() + shift(node) < NARROW;
+    String whole =
+        unscaled(left, node.left(), out)
+            + " * "
+            + cast(power(shift(node)), narrow ? "BIGINT" : "HUGEINT")
+            + " // "
+            + unscaled(right, node.right(), out);
+    int precision = narrow && scale < NARROW ? NARROW : WIDE;
+    return cast(whole, SqlType.decimal(precision, 0).engineType())
+        + " * "
+        + cast("'" + power(-scale) + "'", SqlType.decimal(precision, scale).engineType());
+  }
+
+  /** What to multiply by instead, if the divisor is one number and no place would be lost. */
+  private static Optional<BigDecimal> reciprocal(Arithmetic node, ExprWriter out) {
+    int places = node.type().scale() - node.left().type().scale();
+    return Optional.of(node.right())
+        .filter(divisor -> divisor instanceof Literal && places >= 0)
+        .flatMap(out::range)
+        .map(Range::min)
+        .filter(divisor -> divisor.signum() != 0)
+        .flatMap(
+            divisor ->
+                Optional.of(BigDecimal.ONE.divide(divisor, places, RoundingMode.DOWN))
+                    .filter(
+                        factor ->
+                            factor.precision() < NARROW
+                                && factor.multiply(divisor).compareTo(BigDecimal.ONE) == 0));
   }
 
   /** A decimal's digits as an integer. Dropping its point divides, which is slow past 64 bits. */

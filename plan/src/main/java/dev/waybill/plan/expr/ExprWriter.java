@@ -6,6 +6,7 @@ import dev.waybill.plan.type.EngineFunction;
 import dev.waybill.plan.type.EngineSql;
 import dev.waybill.plan.type.Failure;
 import dev.waybill.plan.type.Range;
+import dev.waybill.plan.type.Spelling;
 import dev.waybill.plan.type.SqlType;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -23,19 +24,16 @@ public final class ExprWriter {
 
   private final Dialect dialect;
   private final Function<Column, String> columnSql;
-  private final Function<Column, Optional<Range>> exactRange;
+  private final Known known;
   private final Set<EngineFunction> used;
   private final IdentityHashMap<Expr, Optional<Range>> ranges = new IdentityHashMap<>();
   private int depth;
 
   public ExprWriter(
-      Dialect dialect,
-      Function<Column, String> columnSql,
-      Function<Column, Optional<Range>> exactRange,
-      Set<EngineFunction> used) {
+      Dialect dialect, Function<Column, String> columnSql, Known known, Set<EngineFunction> used) {
     this.dialect = dialect;
     this.columnSql = columnSql;
-    this.exactRange = exactRange;
+    this.known = known;
     this.used = used;
   }
 
@@ -94,7 +92,25 @@ public final class ExprWriter {
         () ->
             constant != null
                 ? expr.type().constantKey(constant)
-                : expr.type().equalityKey(operand(expr)));
+                : spelling(expr).equalityKey(expr.type(), operand(expr)));
+  }
+
+  /** What to group or partition on. T-SQL applies a type's equality itself. */
+  public String groupKey(Expr expr) {
+    return forPeople() ? sql(expr) : spelling(expr).groupKey(expr.type(), operand(expr));
+  }
+
+  /** The engine's SQL for what an expression is ordered by. */
+  public String sortKey(Expr expr) {
+    return spelling(expr).sortKey(expr.type(), operand(expr));
+  }
+
+  /** What is certain of a string expression's values. */
+  public Spelling spelling(Expr expr) {
+    if (expr instanceof Literal literal) {
+      return literal.value() instanceof String text ? Spelling.of(text) : Spelling.NONE;
+    }
+    return expr instanceof Column column ? known.spelling(column) : Spelling.UNKNOWN;
   }
 
   /** An expression that is safe to embed anywhere. */
@@ -134,7 +150,7 @@ public final class ExprWriter {
   public Optional<Range> range(Expr expr) {
     Optional<Range> range = ranges.get(expr);
     if (range == null) {
-      range = expr instanceof Column column ? exactRange.apply(column) : expr.range(this);
+      range = expr instanceof Column column ? known.range(column) : expr.range(this);
       ranges.put(expr, range);
     }
     return range;

@@ -73,11 +73,12 @@ public record Like(Expr operand, Expr pattern, Optional<Expr> escape) implements
     }
     String value = out.operand(operand);
     return constantPattern()
-        .flatMap(known -> known.asLike(operand.type(), value, tail()))
+        .flatMap(known -> known.asLike(operand.type(), out.spelling(operand), value, tail()))
         .orElseGet(
             () ->
                 "regexp_full_match("
-                    + operand.type().collation().fold(operand.type().padded(value))
+                    + out.spelling(operand)
+                        .fold(operand.type().collation(), operand.type().padded(value))
                     + ", "
                     + regex(out)
                     + ")");

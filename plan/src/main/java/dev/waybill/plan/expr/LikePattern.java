@@ -9,6 +9,7 @@ import dev.waybill.plan.type.Collation;
 import dev.waybill.plan.type.EngineFunction;
 import dev.waybill.plan.type.EngineSql;
 import dev.waybill.plan.type.Failure;
+import dev.waybill.plan.type.Spelling;
 import dev.waybill.plan.type.SqlType;
 import java.text.Normalizer;
 import java.util.ArrayList;
@@ -125,7 +126,7 @@ final class LikePattern {
   }
 
   /** The engine's own LIKE, which is faster, where it gives the same answers. */
-  Optional<String> asLike(SqlType type, String value, Tail tail) {
+  Optional<String> asLike(SqlType type, Spelling spelling, String value, Tail tail) {
     StringBuilder like = new StringBuilder();
     Part lastSingle = new Plain('.');
     for (Part part : parts) {
@@ -143,9 +144,9 @@ final class LikePattern {
     boolean endsSolid = lastSingle instanceof Plain plain && plain.character != ' ';
     String subject;
     if (open || tail == Tail.EXACT) {
-      subject = collation.fold(open && endsSolid ? value : type.padded(value));
+      subject = spelling.fold(collation, open && endsSolid ? value : type.padded(value));
     } else if (endsSolid) {
-      subject = type.equalityKey(value);
+      subject = spelling.equalityKey(type, value);
     } else {
       return Optional.empty();
     }

@@ -7,6 +7,7 @@ import dev.waybill.plan.expr.Dialect;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.ExprWriter;
 import dev.waybill.plan.expr.Literal;
+import dev.waybill.plan.type.Range;
 import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Decoder;
 import dev.waybill.plan.wire.Encoder;
@@ -95,6 +96,13 @@ public record AggregateCall(AggregatePrimitive function, List<Expr> arguments, b
   /** Whether the same rows give the same result, in whatever order they come. */
   public boolean repeatable() {
     return function.repeatable(type()) && arguments.stream().allMatch(Expr::deterministic);
+  }
+
+  /** Exact bounds on the result, where they are known. */
+  public Optional<Range> range(ExprWriter out) {
+    return type().isExact()
+        ? function.range(this, out).filter(type().range()::contains)
+        : Optional.empty();
   }
 
   public String sql(ExprWriter out) {

@@ -3,6 +3,7 @@ package dev.waybill.plan.function;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.ExprWriter;
 import dev.waybill.plan.expr.Literal;
+import dev.waybill.plan.type.Range;
 import dev.waybill.plan.type.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +37,11 @@ public interface AggregatePrimitive extends Named {
   /** The result where there is no row, or none without a NULL. */
   default Literal overNoRows(SqlType type) {
     return Literal.nullOf(type);
+  }
+
+  /** Exact bounds on a call that gives an exact number, before it is checked against its type. */
+  default Optional<Range> range(AggregateCall call, ExprWriter out) {
+    return Optional.empty();
   }
 
   /** Whether a result of this type is the same in whatever order the rows come. */

@@ -4,7 +4,9 @@ import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.ExprWriter;
 import dev.waybill.plan.expr.Literal;
 import dev.waybill.plan.type.EngineSql;
+import dev.waybill.plan.type.Range;
 import dev.waybill.plan.type.SqlType;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
 
@@ -23,8 +25,7 @@ enum Counts implements AggregatePrimitive {
         return rows.apply("count", "*");
       }
       Expr value = call.arguments().get(0);
-      return rows.apply(
-          "count", call.distinct() ? value.type().equalityKey(out.operand(value)) : out.sql(value));
+      return rows.apply("count", call.distinct() ? out.groupKey(value) : out.sql(value));
     }
   },
 
@@ -46,9 +47,17 @@ enum Counts implements AggregatePrimitive {
     }
   };
 
+  /** How many rows a group can have. */
+  static final Range ROWS = new Range(BigDecimal.ZERO, BigDecimal.valueOf(Long.MAX_VALUE));
+
   @Override
   public Optional<AggregatePrimitive> merger() {
     return Optional.of(SUM_OF_COUNTS);
+  }
+
+  @Override
+  public Optional<Range> range(AggregateCall call, ExprWriter out) {
+    return Optional.of(ROWS);
   }
 
   @Override

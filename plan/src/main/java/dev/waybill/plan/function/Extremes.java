@@ -3,6 +3,7 @@ package dev.waybill.plan.function;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.ExprWriter;
 import dev.waybill.plan.type.EngineSql;
+import dev.waybill.plan.type.Range;
 import dev.waybill.plan.type.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -21,13 +22,18 @@ enum Extremes implements AggregatePrimitive {
   @Override
   public String sql(AggregateCall call, Rows rows, ExprWriter out) {
     String value = out.operand(call.arguments().get(0));
-    if (this == ANY_VALUE || sortsAsItIs(call.type())) {
+    if (this == ANY_VALUE || out.sortKey(call.arguments().get(0)).equals(value)) {
       return rows.apply(this == MAX ? "max" : "min", value);
     }
     if (call.arguments().get(0).deterministic()) {
       return rows.apply("arg_min", value + ", " + rank(call.type(), value));
     }
     return "(" + rows.apply("min", EngineSql.let(value, x -> ranked(call.type(), x))) + ").v";
+  }
+
+  @Override
+  public Optional<Range> range(AggregateCall call, ExprWriter out) {
+    return out.range(call.arguments().get(0));
   }
 
   static boolean sortsAsItIs(SqlType type) {

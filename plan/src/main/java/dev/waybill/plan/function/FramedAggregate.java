@@ -52,7 +52,7 @@ record FramedAggregate(AggregatePrimitive aggregate) implements WindowPrimitive,
     return ofFrame(call).repeatable() && call.frame().filter(Frame::splitsTies).isEmpty();
   }
 
-  private AggregateCall ofFrame(WindowCall call) {
+  AggregateCall ofFrame(WindowCall call) {
     return new AggregateCall(aggregate, call.arguments(), false);
   }
 

@@ -24,7 +24,7 @@ enum Moments implements AggregatePrimitive {
     public String sql(AggregateCall call, Rows rows, ExprWriter out) {
       String value = out.list(call.arguments());
       String count = rows.apply("count", value);
-      return "CASE WHEN %s > 0 THEN CAST([%s, %s, %s * %s] AS VARCHAR) END"
+      return "CASE WHEN %s > 0 THEN [%s, %s, %s * %s] END"
           .formatted(count, count, rows.apply("favg", value), rows.apply("var_pop", value), count);
     }
   },
@@ -39,14 +39,17 @@ enum Moments implements AggregatePrimitive {
     public String sql(AggregateCall call, Rows rows, ExprWriter out) {
       String parts = rows.apply("list", unpack(out.list(call.arguments())));
       return """
-          CAST(list_reduce(nullif(list_filter(%s, lambda _a: _a IS NOT NULL), []), lambda _a, _b: \
+          list_reduce(nullif(list_filter(%s, lambda _a: _a IS NOT NULL), []), lambda _a, _b: \
           [_a[1] + _b[1], _a[2] + (_b[2] - _a[2]) * (_b[1] / (_a[1] + _b[1])), \
-          _a[3] + _b[3] + pow(_b[2] - _a[2], 2) * (_a[1] * _b[1] / (_a[1] + _b[1]))]) AS VARCHAR)"""
+          _a[3] + _b[3] + pow(_b[2] - _a[2], 2) * (_a[1] * _b[1] / (_a[1] + _b[1]))])"""
           .formatted(parts);
     }
   };
 
-  /** The three numbers travel as one column of text, from which each is read back exactly. */
+  /**
+   * The three numbers travel as one column of text, from which each is read back exactly. They stay
+   * a list until a move casts them, as it does every column.
+   */
   private static final SqlType STATE = SqlType.varchar(80, Collation.BINARY);
 
   /** Reads a variance from the moments of all the rows. */

@@ -3,6 +3,8 @@ package dev.waybill.plan.function;
 import dev.waybill.plan.expr.Cast;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.ExprWriter;
+import dev.waybill.plan.type.EngineSql;
+import dev.waybill.plan.type.Range;
 import dev.waybill.plan.type.SqlType;
 import java.util.List;
 import java.util.Optional;
@@ -39,8 +41,15 @@ enum Sums implements AggregatePrimitive {
 
   @Override
   public String sql(AggregateCall call, Rows rows, ExprWriter out) {
-    return Checked.number(
-        call.type(), rows.apply("sum", out.compact(unwidened(call.arguments().get(0)))));
+    String sum = rows.apply("sum", out.compact(unwidened(call.arguments().get(0))));
+    return call.range(out).isPresent()
+        ? EngineSql.cast(sum, call.type().engineType())
+        : Checked.number(call.type(), sum);
+  }
+
+  @Override
+  public Optional<Range> range(AggregateCall call, ExprWriter out) {
+    return Optional.of(out.bounds(call.arguments().get(0)).times(Counts.ROWS));
   }
 
   /** The engine sums every exact number in 128 bits, so widening each one first only costs time. */

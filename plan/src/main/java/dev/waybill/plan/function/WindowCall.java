@@ -8,6 +8,7 @@ import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Dialect;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.ExprWriter;
+import dev.waybill.plan.type.Range;
 import dev.waybill.plan.type.SqlType;
 import dev.waybill.plan.wire.Decoder;
 import dev.waybill.plan.wire.Encoder;
@@ -64,6 +65,13 @@ public record WindowCall(WindowPrimitive function, List<Expr> arguments, Optiona
   /** Whether the same rows give the same results, however those that tie are ordered. */
   public boolean repeatable() {
     return function.repeatable(this) && arguments.stream().allMatch(Expr::deterministic);
+  }
+
+  /** As {@link AggregateCall#range}. */
+  public Optional<Range> range(ExprWriter out) {
+    return function instanceof FramedAggregate framed
+        ? framed.ofFrame(this).range(out)
+        : Optional.empty();
   }
 
   boolean frameCanBeEmpty() {

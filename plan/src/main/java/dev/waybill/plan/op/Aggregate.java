@@ -102,11 +102,14 @@ public record Aggregate(
     Map<Column, String> scope = new LinkedHashMap<>();
     List<String> groups = new ArrayList<>();
     for (Column key : keys) {
-      String group = Select.equalityKey(key, exprs);
+      String group = exprs.groupKey(key);
       groups.add(group);
       scope.put(key, group.equals(exprs.sql(key)) ? group : "min(" + exprs.sql(key) + ")");
     }
-    calls.forEach(call -> scope.put(call.column(), call.value().sql(exprs)));
+    for (Output<AggregateCall> call : calls) {
+      scope.put(call.column(), call.value().sql(exprs));
+      out.bound(call.column(), call.value().range(exprs));
+    }
     return select.group(groups, scope);
   }
 

@@ -145,6 +145,7 @@ public record Project(Operator input, List<Output<Expr>> outputs) implements Ope
     for (Output<Expr> output : outputs) {
       scope.put(output.column(), exprs.sql(output.value()));
       out.bound(output.column(), exprs.range(output.value()));
+      out.spell(output.column(), exprs.spelling(output.value()));
     }
     return computesNothing() ? select.rename(scope) : select.compute(scope);
   }

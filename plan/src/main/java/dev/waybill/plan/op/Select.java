@@ -204,10 +204,4 @@ public final class Select {
   static String list(List<Column> columns, ExprWriter out) {
     return columns.stream().map(out::sql).collect(joining(", "));
   }
-
-  /** What to group or partition on. T-SQL applies a type's equality itself. */
-  static String equalityKey(Column column, ExprWriter out) {
-    String sql = out.sql(column);
-    return out.dialect() == Dialect.TSQL ? sql : column.type().equalityKey(sql);
-  }
 }

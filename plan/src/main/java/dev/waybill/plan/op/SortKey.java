@@ -27,9 +27,7 @@ public record SortKey(Column column, boolean descending) implements Node {
   private String sql(ExprWriter out) {
     return switch (out.dialect()) {
       case TSQL -> out.sql(column) + (descending ? " DESC" : "");
-      case DUCKDB ->
-          column.type().sortKey(out.operand(column))
-              + (descending ? " DESC NULLS LAST" : " ASC NULLS FIRST");
+      case DUCKDB -> out.sortKey(column) + (descending ? " DESC NULLS LAST" : " ASC NULLS FIRST");
     };
   }
 

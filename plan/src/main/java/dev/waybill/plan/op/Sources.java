@@ -2,6 +2,7 @@ package dev.waybill.plan.op;
 
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.type.Range;
+import dev.waybill.plan.type.Spelling;
 import java.util.Optional;
 
 /** How a runner supplies the rows that a step reads. */
@@ -14,6 +15,11 @@ public interface Sources {
 
   /** Bounds that every value of one of the leaf's columns is certain to be within. */
   Optional<Range> range(Leaf leaf, Column column);
+
+  /** What is certain of the strings in a column of a leaf that has been {@link #read}. */
+  default Spelling spelling(Column column) {
+    return Spelling.UNKNOWN;
+  }
 
   /** Whether each step sees all rows at once, so that a partial stage is already the whole. */
   boolean allRows();

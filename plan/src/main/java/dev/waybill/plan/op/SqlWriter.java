@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Dialect;
 import dev.waybill.plan.expr.ExprWriter;
+import dev.waybill.plan.expr.Known;
 import dev.waybill.plan.type.EngineFunction;
 import dev.waybill.plan.type.Range;
+import dev.waybill.plan.type.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,11 +26,12 @@ import java.util.function.Supplier;
  * Writes operators as SQL: T-SQL to read, or DuckDB's to run. No name that a user chose reaches
  * DuckDB: there a column is called after its id.
  */
-public abstract sealed class SqlWriter {
+public abstract sealed class SqlWriter implements Known {
   /** The name of the column that stands in where a SELECT needs none. */
   static final String FILLER = "filler";
 
   private final Map<Column, Range> ranges = new HashMap<>();
+  private final Map<Column, Spelling> spellings = new HashMap<>();
   private final Set<EngineFunction> functions = new LinkedHashSet<>();
   private final Map<String, Integer> aliases = new HashMap<>();
 
@@ -74,17 +77,38 @@ public abstract sealed class SqlWriter {
     return new ExprWriter(
         dialect(),
         column -> requireNonNull(scope.get(column), () -> column + " is not in scope"),
-        this::range,
+        this,
         functions);
   }
 
   /** The bounds that the SQL written so far has proved for a column. */
+  @Override
   public final Optional<Range> range(Column column) {
     return Optional.ofNullable(ranges.get(column));
   }
 
   final void bound(Column column, Optional<Range> range) {
     range.ifPresent(known -> ranges.put(column, known));
+  }
+
+  @Override
+  public final Spelling spelling(Column column) {
+    return spellings.getOrDefault(column, Spelling.UNKNOWN);
+  }
+
+  final void spell(Column column, Spelling spelling) {
+    if (column.type().isString()) {
+      spellings.put(column, spelling);
+    }
+  }
+
+  /** Notes what is known of a column that takes its values from some others. */
+  final void carry(List<Column> sources, Column column) {
+    if (sources.stream().allMatch(ranges::containsKey)) {
+      bound(
+          column, sources.stream().flatMap(source -> range(source).stream()).reduce(Range::union));
+    }
+    spell(column, sources.stream().map(this::spelling).reduce(Spelling.NONE, Spelling::with));
   }
 
   /** A SELECT with no FROM. */
@@ -216,7 +240,12 @@ public abstract sealed class SqlWriter {
     @Override
     public Select source(Leaf leaf, String alias, Supplier<String> tsql) {
       Select select = byPosition(sources.read(leaf, this), leaf.columns());
-      leaf.columns().forEach(column -> bound(column, sources.range(leaf, column)));
+      for (Column column : leaf.columns()) {
+        bound(column, sources.range(leaf, column));
+        if (!(leaf instanceof Receive)) {
+          spell(column, sources.spelling(column));
+        }
+      }
       return select;
     }
 
@@ -224,7 +253,7 @@ public abstract sealed class SqlWriter {
     Select receive(Receive receive) {
       Select select = source(receive, "", () -> "");
       for (int i = 0; i < receive.columns().size(); i++) {
-        bound(receive.columns().get(i), range(receive.source().columns().get(i)));
+        carry(List.of(receive.source().columns().get(i)), receive.columns().get(i));
       }
       return select;
     }

@@ -106,13 +106,17 @@ public record UnionAll(List<Operator> inputs, List<List<Column>> sources, List<C
     for (int i = 0; i < inputs.size(); i++) {
       branches.add(inputs.get(i).sql(out).unsorted().text(sources.get(i)));
     }
+    for (int i = 0; i < columns.size(); i++) {
+      int position = i;
+      out.carry(sources.stream().map(source -> source.get(position)).toList(), columns.get(i));
+    }
     return out.derived(
         out.dialect() == Dialect.TSQL ? String.join("\nUNION ALL\n", branches) : balanced(branches),
         columns);
   }
 
   /** DuckDB limits the depth of a query, and a chain is as deep as it is long. */
-  private static String balanced(List<String> branches) {
+  public static String balanced(List<String> branches) {
     if (branches.size() == 1) {
       return branches.get(0);
     }

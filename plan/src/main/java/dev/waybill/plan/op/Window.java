@@ -80,15 +80,17 @@ public record Window(
     ExprWriter exprs = select.exprs();
     Map<Column, String> scope = new LinkedHashMap<>();
     input.columns().forEach(column -> scope.put(column, exprs.sql(column)));
-    calls.forEach(call -> scope.put(call.column(), call.value().sql(exprs, over(exprs))));
+    for (Output<WindowCall> call : calls) {
+      scope.put(call.column(), call.value().sql(exprs, over(exprs)));
+      out.bound(call.column(), call.value().range(exprs));
+    }
     return select.compute(scope);
   }
 
   private String over(ExprWriter out) {
     StringJoiner over = new StringJoiner(" ");
     if (!partition.isEmpty()) {
-      over.add("PARTITION BY")
-          .add(partition.stream().map(key -> Select.equalityKey(key, out)).collect(joining(", ")));
+      over.add("PARTITION BY").add(partition.stream().map(out::groupKey).collect(joining(", ")));
     }
     if (!order.isEmpty()) {
       over.add("ORDER BY").add(SortKey.sql(order, out));

@@ -68,7 +68,7 @@ public final class Folding implements EngineFunction.Library {
     return "strlen(" + text + ") = length(" + text + ")";
   }
 
-  private static String ascii(Collation collation, String text) {
+  static String ascii(Collation collation, String text) {
     return collation.ignoresCase() ? "lower(" + text + ")" : text;
   }
 

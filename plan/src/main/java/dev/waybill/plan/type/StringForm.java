@@ -35,20 +35,18 @@ record StringForm(SqlType type) implements Form {
 
   @Override
   public String sortKey(String sql) {
-    if (type.collation().binary()) {
-      return equalityKey(sql);
+    return ordering(type.collation(), equalityKey(sql));
+  }
+
+  /** The sort key that goes with an equality key. */
+  static String ordering(Collation collation, String equalityKey) {
+    if (collation.binary()) {
+      return equalityKey;
     }
     // ICU's key is hexadecimal text. Ours follows it, to part the strings that only ICU ties.
     return EngineSql.let(
-        equalityKey(sql),
-        key ->
-            "(icu_sort_key("
-                + key
-                + ", '"
-                + type.collation().locale()
-                + "') || ' ' || "
-                + key
-                + ")");
+        equalityKey,
+        key -> "(icu_sort_key(" + key + ", '" + collation.locale() + "') || ' ' || " + key + ")");
   }
 
   @Override

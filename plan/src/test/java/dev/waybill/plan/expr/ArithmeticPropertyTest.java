@@ -42,6 +42,27 @@ class ArithmeticPropertyTest {
   }
 
   @Test
+  void aConstantDivisorMayBecomeAFactor() {
+    for (String divisor : "2 -4 0.5 100 100.00 0.0001 3 0.3 1024 1000000000000 0".split(" ", -1)) {
+      for (int round = 0; round < 12; round++) {
+        int precision = 1 + random.nextInt(20);
+        SqlType type = SqlType.decimal(precision, random.nextInt(1 + Math.min(8, precision)));
+        BigDecimal value = value(type);
+        Notation notation = new Notation();
+        Column column = notation.column(Literal.of(type, value));
+        Expr quotient = Arithmetic.of(Op.DIVIDE, column, Literal.number(divisor));
+        assertThat(outcome(quotient, notation.row, Map.of(column, Range.of(value))))
+            .as("%s / %s", notation.row, divisor)
+            .isEqualTo(
+                divisor.equals("0")
+                    ? "divide_by_zero"
+                    : compute(Op.DIVIDE, value, new BigDecimal(divisor), quotient.type().scale())
+                        .toPlainString());
+      }
+    }
+  }
+
+  @Test
   void integers() {
     for (SqlType type : List.of(SqlType.TINYINT, SqlType.SMALLINT, SqlType.INT, SqlType.BIGINT)) {
       check(30, () -> type);

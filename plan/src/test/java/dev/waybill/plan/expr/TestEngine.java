@@ -76,7 +76,8 @@ public final class TestEngine {
 
   /** The engine's SQL, with each column named {@code c} and its id. */
   public static String sql(Expr expr, Function<Column, Optional<Range>> ranges) {
-    return new ExprWriter(Dialect.DUCKDB, column -> "c" + column.id(), ranges, new HashSet<>())
+    return new ExprWriter(
+            Dialect.DUCKDB, column -> "c" + column.id(), ranges::apply, new HashSet<>())
         .sql(expr);
   }
 

@@ -51,13 +51,15 @@ final class Subtotals {
         Stream.of(keys, Output.columns(finest.calls()), absences.values())
             .flatMap(Collection::stream)
             .toList();
-    Aggregate source = merging(finest).orElse(finest);
+    Optional<Aggregate> merging = merging(finest);
+    Aggregate source = merging.orElse(finest);
     Step shared =
         binding.subqueries.share(Project.keep(source.input(), List.copyOf(source.reads())));
     List<Operator> branches = new ArrayList<>();
     for (BitSet set : sets) {
       binding.budget.spend(columns.size() + shared.columns().size(), span);
-      branches.add(branch(source, shared, set, absences.keySet()));
+      boolean grouped = merging.isPresent() && set.cardinality() == keys.size();
+      branches.add(branch(source, shared, set, grouped, absences.keySet()));
     }
     return new UnionAll(branches, branches.stream().map(Operator::columns).toList(), columns);
   }
@@ -81,7 +83,11 @@ final class Subtotals {
         new Aggregate(new Aggregate(finest.input(), finest.keys(), parts), finest.keys(), merges));
   }
 
-  private Operator branch(Aggregate source, Step shared, BitSet set, Set<Groups.Absence> absences) {
+  /**
+   * @param grouped whether the shared rows are this set's already
+   */
+  private Operator branch(
+      Aggregate source, Step shared, BitSet set, boolean grouped, Set<Groups.Absence> absences) {
     Receive rows = new Receive(shared, binding.ids.copies(shared.columns()));
     Function<Column, Column> received =
         Projection.renaming(List.copyOf(source.reads()), rows.columns());
@@ -95,12 +101,14 @@ final class Subtotals {
     }
     Projection padded =
         new Projection(
-            new Aggregate(rows, set.stream().mapToObj(keys::get).toList(), calls), binding.ids);
+            grouped ? rows : new Aggregate(rows, set.stream().mapToObj(keys::get).toList(), calls),
+            binding.ids);
     for (int k = 0; k < keys.size(); k++) {
       Column key = keys.get(k);
       padded.separate(set.get(k) ? key : Literal.nullOf(key.type()), key.name());
     }
-    calls.forEach(call -> padded.separate(call.column(), ""));
+    calls.forEach(
+        call -> padded.separate(grouped ? call.value().arguments().get(0) : call.column(), ""));
     absences.forEach(absence -> padded.separate(absence.in(set), "grouping"));
     return padded.alone();
   }

@@ -31,14 +31,29 @@ import java.util.stream.IntStream;
  * written, since moving it changes how often it is drawn.
  */
 final class PushFilters {
-  private PushFilters() {}
+  /**
+   * Chooses what to test below an aggregate: the conditions on its keys, or some that they imply.
+   */
+  interface Below {
+    List<Expr> of(Aggregate aggregate, List<Expr> conditions);
+  }
+
+  private final Below below;
+
+  private PushFilters(Below below) {
+    this.below = below;
+  }
 
   static Operator apply(Operator root) {
-    return push(root, List.of());
+    return apply(root, (aggregate, conditions) -> conditions);
+  }
+
+  static Operator apply(Operator root, Below below) {
+    return new PushFilters(below).push(root, List.of());
   }
 
   /** Every condition given is deterministic. */
-  private static Operator push(Operator operator, List<Expr> conditions) {
+  private Operator push(Operator operator, List<Expr> conditions) {
     if (operator instanceof Filter filter) {
       List<Expr> moving = new ArrayList<>();
       List<Expr> staying = new ArrayList<>();
@@ -48,9 +63,24 @@ final class PushFilters {
       return Filter.of(push(filter.input(), moving.stream().distinct().toList()), staying);
     } else if (operator instanceof Project project) {
       Map<Column, Expr> definitions = project.definitions();
-      return pushSome(project, conditions, term -> Substitution.through(definitions, term));
+      boolean blocked = project.input() instanceof Aggregate || project.input() instanceof Window;
+      return pushSome(
+          project,
+          conditions,
+          term ->
+              blocked && computedUses(term, definitions) > 1
+                  ? Optional.empty()
+                  : Substitution.through(definitions, term));
     } else if (operator instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
-      return pushSome(aggregate, conditions, term -> dropsWholeGroups(term, aggregate.keys()));
+      List<Expr> moving =
+          below.of(
+              aggregate,
+              conditions.stream()
+                  .flatMap(term -> dropsWholeGroups(term, aggregate.keys()).stream())
+                  .toList());
+      return Filter.of(
+          aggregate.mapInputs(input -> push(input, moving)),
+          conditions.stream().filter(term -> !moving.contains(term)).toList());
     } else if (operator instanceof Window window) {
       return pushSome(window, conditions, term -> dropsWholeGroups(term, window.partition()));
     } else if (operator instanceof Unnest unnest) {
@@ -64,15 +94,22 @@ final class PushFilters {
     } else if (operator instanceof Join join) {
       return pushIntoJoin(join, conditions);
     }
-    return Filter.of(operator.mapInputs(PushFilters::apply), conditions);
+    return Filter.of(operator.mapInputs(input -> push(input, List.of())), conditions);
   }
 
-  private static Operator pushSome(
-      Operator operator, List<Expr> conditions, Function<Expr, Optional<Expr>> below) {
+  /** Below a projection, each would be computed by itself. */
+  private static int computedUses(Expr term, Map<Column, Expr> definitions) {
+    return term instanceof Column column
+        ? (definitions.getOrDefault(column, column).children().isEmpty() ? 0 : 1)
+        : term.children().stream().mapToInt(child -> computedUses(child, definitions)).sum();
+  }
+
+  private Operator pushSome(
+      Operator operator, List<Expr> conditions, Function<Expr, Optional<Expr>> restated) {
     List<Expr> moving = new ArrayList<>();
     List<Expr> staying = new ArrayList<>();
     for (Expr term : conditions) {
-      below.apply(term).ifPresentOrElse(moving::add, () -> staying.add(term));
+      restated.apply(term).ifPresentOrElse(moving::add, () -> staying.add(term));
     }
     return Filter.of(operator.mapInputs(input -> push(input, moving)), staying);
   }
@@ -85,7 +122,7 @@ final class PushFilters {
         .filter(t -> keys.containsAll(read) && (exact || Conjuncts.comparesOnly(term)));
   }
 
-  private static Operator pushIntoBranches(UnionAll union, List<Expr> conditions) {
+  private Operator pushIntoBranches(UnionAll union, List<Expr> conditions) {
     List<Operator> inputs = new ArrayList<>();
     List<List<Column>> sources = new ArrayList<>();
     for (int i = 0; i < union.inputs().size(); i++) {
@@ -112,7 +149,7 @@ final class PushFilters {
                 .toList());
   }
 
-  private static Operator pushIntoJoin(Join written, List<Expr> conditions) {
+  private Operator pushIntoJoin(Join written, List<Expr> conditions) {
     Join join = withoutUselessPadding(written, conditions);
     Join.Kind kind = join.kind();
     Side left = new Side(join.left());
@@ -167,7 +204,7 @@ final class PushFilters {
         padRight ? Join.Kind.LEFT : Join.Kind.INNER, join.left(), join.right(), join.condition());
   }
 
-  private static final class Side {
+  private final class Side {
     final Operator rows;
     final Set<Column> columns;
     final Set<Expr> conditions = new LinkedHashSet<>();

@@ -11,7 +11,7 @@ public final class Rewriter {
   public static Step rewrite(Step logical, Columns ids) {
     Step step = Steps.inlineUnshared(logical);
     // A rewrite may reorder columns, and a shared step's readers know them by position.
-    step = Steps.mapRoots(step, root -> Project.keep(PushFilters.apply(root), root.columns()));
+    step = Steps.mapRoots(step, root -> Project.keep(CommonFilters.push(root), root.columns()));
     step = PruneColumns.apply(ShareAggregates.apply(step));
     return Steps.mapRoots(step, new SplitDistinctAggregates(ids)::apply);
   }

@@ -17,8 +17,8 @@ import java.util.Map;
 
 /**
  * Computes equal aggregates and windows once, whether they came from one CTE, one view or the same
- * text twice. It follows the pushing of filters, so a reader that wants only some groups keeps a
- * cheaper copy of its own. Joins alone are not shared, since that would fix their order.
+ * text twice. It follows {@link CommonFilters}, which may leave a reader a cheaper copy of its own.
+ * Joins alone are not shared, since that would fix their order.
  *
  * <p>It is not safe where two runs may differ: T-SQL draws NEWID afresh for each use of a CTE.
  */
@@ -49,15 +49,19 @@ final class ShareAggregates {
     return operator instanceof Aggregate || operator instanceof Window;
   }
 
+  static boolean canShare(Operator operator) {
+    return isWorthSharing(operator)
+        && operator.preOrder().stream()
+            .flatMap(o -> o.expressions().stream())
+            .allMatch(Expr::deterministic);
+  }
+
   private Operator share(Operator written) {
     if (written instanceof Receive) {
       return Receive.redirect(written, rebuilt);
     }
     Operator operator = written.mapInputs(this::share);
-    if (!isWorthSharing(operator)
-        || !operator.preOrder().stream()
-            .flatMap(o -> o.expressions().stream())
-            .allMatch(Expr::deterministic)) {
+    if (!canShare(operator)) {
       return operator;
     }
     Step step =

@@ -5,6 +5,7 @@ import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.op.Aggregate;
 import dev.waybill.plan.op.Filter;
+import dev.waybill.plan.op.Join;
 import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Project;
 import java.util.ArrayList;
@@ -41,6 +42,12 @@ public final class Transitive {
       terms.addAll(known(project.input(), below, as));
     } else if (rows instanceof Aggregate aggregate && aggregate.keys().contains(column)) {
       terms.addAll(known(aggregate.input(), column, as));
+    } else if (rows instanceof Join join && join.kind() != Join.Kind.FULL) {
+      if (join.left().columns().contains(column)) {
+        terms.addAll(known(join.left(), column, as));
+      } else if (join.kind() == Join.Kind.INNER) {
+        terms.addAll(known(join.right(), column, as));
+      }
     }
     return terms;
   }
