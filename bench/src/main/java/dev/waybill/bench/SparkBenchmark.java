@@ -34,9 +34,9 @@ import org.jspecify.annotations.Nullable;
 @AutoService(Benchmark.class)
 public final class SparkBenchmark implements Benchmark {
   /** An engine stops warming up, and later being timed, after the pass that takes it past this. */
-  private static final Duration ENOUGH = Duration.ofSeconds(60);
+  private static final Duration ENOUGH = Duration.ofSeconds(90);
 
-  private static final int WARM_UP_PASSES = 4;
+  private static final int WARM_UP_PASSES = 6;
   private static final int HEAP_GB = 1;
   private static final int NATIVE_GB = 3;
 
@@ -150,7 +150,7 @@ public final class SparkBenchmark implements Benchmark {
 
   /** Each query's median time, in milliseconds. */
   private double[] time(Settings settings, Engine engine) throws IOException {
-    passes(engine, Math.min(WARM_UP_PASSES, settings.runs));
+    passes(engine, Math.min(WARM_UP_PASSES, 2 * settings.runs));
     List<double[]> passes = passes(engine, settings.runs);
     return IntStream.range(0, Tpch.QUERIES)
         .mapToDouble(
@@ -163,8 +163,7 @@ public final class SparkBenchmark implements Benchmark {
     long deadline = System.nanoTime() + ENOUGH.toNanos();
     while (passes.size() < most && System.nanoTime() < deadline) {
       double[] ms = new double[Tpch.QUERIES];
-      double control = cpuSeconds(Stream.of(ProcessHandle.current()));
-      double cluster = cpuSeconds(executors());
+
       for (int query = 1; query <= Tpch.QUERIES; query++) {
         long start = System.nanoTime();
         var rows = engine.answer(query);
@@ -172,29 +171,9 @@ public final class SparkBenchmark implements Benchmark {
         check(query, rows);
       }
       passes.add(ms);
-      System.err.printf(
-          Locale.ROOT,
-          "a pass took %.1f s, with %.1f s of CPU here and %.1f s in the executors%n",
-          Arrays.stream(ms).sum() / 1e3,
-          cpuSeconds(Stream.of(ProcessHandle.current())) - control,
-          cpuSeconds(executors()) - cluster);
+      System.err.printf(Locale.ROOT, "a pass took %.1f s%n", Arrays.stream(ms).sum() / 1e3);
     }
     return passes;
-  }
-
-  private static Stream<ProcessHandle> executors() {
-    return Stream.of(System.getenv().getOrDefault("WAYBILL_TEST_SPARK_WORKERS", "").split(" "))
-        .filter(id -> !id.isEmpty())
-        .flatMap(id -> ProcessHandle.of(Long.parseLong(id)).stream())
-        .flatMap(ProcessHandle::children);
-  }
-
-  private static double cpuSeconds(Stream<ProcessHandle> processes) {
-    return processes
-            .flatMap(p -> p.info().totalCpuDuration().stream())
-            .mapToLong(Duration::toMillis)
-            .sum()
-        / 1e3;
   }
 
   private void check(int query, List<List<@Nullable Object>> rows) {

@@ -46,7 +46,7 @@ final class WarehouseOptions {
       names = "--memory-limit",
       paramLabel = "SIZE",
       order = 15,
-      description = "Spill rows to disk past this, as in 4GB (default: 80%% of the machine's).")
+      description = "Spill rows to disk past this, as in 4GB (default: 60%% of the machine's).")
   @Nullable String memory;
 
   @Mixin StorageSettings storage = new StorageSettings();

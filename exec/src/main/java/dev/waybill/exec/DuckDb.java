@@ -20,6 +20,7 @@ import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ public final class DuckDb implements AutoCloseable {
 
   private final FileCache files;
   private final Path spillParent;
-  private final OptionalLong memoryLimit;
+  private final LongSupplier memoryLimit;
   private final Set<String> installed = ConcurrentHashMap.newKeySet();
   private final Set<Workspace> workspaces = ConcurrentHashMap.newKeySet();
   private final PreparedQueries prepared = new PreparedQueries();
@@ -96,7 +97,7 @@ public final class DuckDb implements AutoCloseable {
   private DuckDb(Path spillParent, OptionalLong memoryLimit, FileCache files) {
     this.files = files;
     this.spillParent = spillParent;
-    this.memoryLimit = memoryLimit;
+    this.memoryLimit = () -> memoryLimit.orElseGet(DuckDb::usualLimit);
   }
 
   /** A database with no threads of its own, so that each query uses just the one that runs it. */
@@ -117,19 +118,19 @@ public final class DuckDb implements AutoCloseable {
    * that plans may hold.
    */
   public void keepColumns() {
-    decoded = Optional.of(new DecodedColumns(() -> memoryLimit.orElseGet(DuckDb::usualLimit) / 4));
+    decoded = Optional.of(new DecodedColumns(() -> memoryLimit.getAsLong() / 4));
   }
 
   private int threads() {
-    long affordable = memoryLimit.orElseGet(DuckDb::usualLimit) / BYTES_A_THREAD;
+    long affordable = memoryLimit.getAsLong() / BYTES_A_THREAD;
     return (int) Math.max(1, Math.min(affordable, Runtime.getRuntime().availableProcessors()));
   }
 
-  /** DuckDB's own default. */
+  /** DuckDB's own default of 80% would not leave Java's heap the quarter that it may take. */
   private static long usualLimit() {
     return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize()
         / 5
-        * 4;
+        * 3;
   }
 
   /** About the bytes of the decoded columns that it keeps. */
@@ -191,7 +192,7 @@ public final class DuckDb implements AutoCloseable {
         settings.put("temp_directory", spill.toString());
         settings.put("threads", Integer.toString(threads()));
         settings.putAll(overrides);
-        memoryLimit.ifPresent(bytes -> settings.put("memory_limit", bytes + "B"));
+        settings.put("memory_limit", memoryLimit.getAsLong() + "B");
         root = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
         // Parquet's settings exist only once the database is open.
         execute(root, "SET GLOBAL parquet_metadata_cache = true");
