@@ -40,6 +40,17 @@ final class DuckDbPeer implements AutoCloseable {
     }
   }
 
+  /** From now on it reads tables of its own, in a new file. */
+  void copyInto(Path file) throws SQLException {
+    execute("ATTACH " + EngineSql.quote(file.toString()) + " AS own");
+    for (List<@Nullable Object> view :
+        query("SELECT view_name FROM duckdb_views() WHERE NOT internal")) {
+      execute("CREATE TABLE own.%s AS FROM memory.%1$s".formatted(view.get(0)));
+    }
+    execute("CHECKPOINT own");
+    execute("USE own");
+  }
+
   boolean execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       return statement.execute(sql);

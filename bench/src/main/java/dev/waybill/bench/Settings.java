@@ -30,6 +30,6 @@ public final class Settings {
   @Option(
       names = "--only",
       paramLabel = "REGEX",
-      description = "Time only the functions, features or Spark's peers that match.")
+      description = "Time only the functions, features or rivals that match.")
   Pattern only = Pattern.compile("");
 }
