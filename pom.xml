@@ -277,6 +277,8 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <!-- Otherwise each way of joining strings generates classes when it first runs, which slows every start. -->
+            <compilerArgument>-XDstringConcat=inline</compilerArgument>
             <annotationProcessorPaths>
               <path>
                 <groupId>com.google.auto.service</groupId>

@@ -7,6 +7,7 @@ final class CompletionScript {
   private CompletionScript() {}
 
   public static void main(String[] args) {
-    System.out.print(AutoComplete.bash("waybill", Main.commandLine(Streams.ofProcess())));
+    System.out.print(
+        AutoComplete.bash("waybill", Main.commandLine(Streams.ofProcess(), Subcommands::addAll)));
   }
 }

@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -29,6 +30,12 @@ public final class Main {
 
   /** What a shell reports of any program whose reader went away. */
   static final int CLOSED_PIPE = 141;
+
+  static {
+    // Picocli would open every jar in search of Groovy, and load types that no option has.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+  }
 
   @Option(
       names = {"-h", "--help"},
@@ -75,7 +82,8 @@ public final class Main {
   }
 
   private static int execute(Streams streams, String... args) {
-    CommandLine command = commandLine(streams);
+    CommandLine command =
+        commandLine(streams, waybill -> Subcommands.addFor(List.of(args), waybill));
     try {
       CommandLine.ParseResult parsed = command.parseArgs(args);
       if (CommandLine.printHelpIfRequested(parsed)) {
@@ -103,33 +111,21 @@ public final class Main {
     }
   }
 
-  static CommandLine commandLine(Streams streams) {
-    CommandLine command =
-        new CommandLine(new Main())
-            .addSubcommand(new SqlCommand())
-            .addSubcommand(new ApplyCommand())
-            .addSubcommand(new ExplainCommand())
-            .addSubcommand(new ShowCommand())
-            .addSubcommand(new DiffCommand())
-            .addSubcommand(new CheckCommand())
-            .addSubcommand(new AdviseCommand())
-            .addSubcommand(new RunCommand())
-            .addSubcommand(new SampleCommand())
-            .addSubcommand(new ServeCommand())
-            .addSubcommand(new McpCommand())
-            .addSubcommand(new HistoryCommand())
-            .addSubcommand(new BackupCommand())
-            .addSubcommand(new VerifyCommand())
-            .setOut(new PrintWriter(streams.out()))
-            .setErr(streams.err())
-            .setColorScheme(
-                Help.defaultColorScheme(
-                    streams.outPalette() == Palette.ANSI ? Help.Ansi.ON : Help.Ansi.OFF))
-            .setUsageHelpLongOptionsMaxWidth(24)
-            // An argument is SQL or a path, whatever it begins with.
-            .setExpandAtFiles(false)
-            .setAllowOptionsAsOptionParameters(true)
-            .setAllowSubcommandsAsOptionParameters(true);
+  static CommandLine commandLine(Streams streams, Consumer<CommandLine> addSubcommands) {
+    CommandLine command = new CommandLine(new Main());
+    // The settings reach only the subcommands that are already there.
+    addSubcommands.accept(command);
+    command
+        .setOut(new PrintWriter(streams.out()))
+        .setErr(streams.err())
+        .setColorScheme(
+            Help.defaultColorScheme(
+                streams.outPalette() == Palette.ANSI ? Help.Ansi.ON : Help.Ansi.OFF))
+        .setUsageHelpLongOptionsMaxWidth(24)
+        // An argument is SQL or a path, whatever it begins with.
+        .setExpandAtFiles(false)
+        .setAllowOptionsAsOptionParameters(true)
+        .setAllowSubcommandsAsOptionParameters(true);
     command
         .getCommandSpec()
         .version("waybill " + Main.class.getPackage().getImplementationVersion());

@@ -3,9 +3,11 @@ package dev.waybill.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.waybill.plan.op.Topology;
+import java.io.Writer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 class UsageTest {
   @ParameterizedTest
@@ -52,6 +54,23 @@ class UsageTest {
     assertThat(Run.of("--help").out()).contains("sql", "explain", "sample");
     assertThat(Run.of("sample", "--help").out()).contains("--layout");
     assertThat(Run.of()).isEqualTo(new Run(2, "", Run.of("--help").out()));
+  }
+
+  @Test
+  void helpIsTheSameAsIfEverySubcommandWereBuilt() {
+    CommandLine whole =
+        Main.commandLine(
+            Run.streams("", Writer.nullWriter(), Writer.nullWriter()), Subcommands::addAll);
+
+    assertThat(Run.of("--help").out()).isEqualTo(whole.getUsageMessage());
+    whole
+        .getSubcommands()
+        .forEach(
+            (name, command) -> {
+              assertThat(Run.of(name, "--help").out()).isEqualTo(command.getUsageMessage());
+              assertThat(Run.of("--extension", "show", name, "--help").out())
+                  .isEqualTo(command.getUsageMessage());
+            });
   }
 
   @ParameterizedTest

@@ -9,8 +9,8 @@ class WarmUpTest {
   /** The launcher hides its output, so a failure would only make every start slower. */
   @Test
   void everyCommandSucceeds() {
-    Path scripts = Path.of(System.getProperty("waybill.checkout"), "cli/src/main/sql");
+    Path scripts = Path.of(System.getProperty("waybill.checkout"), "cli/src/main/warm-up");
 
-    assertThat(WarmUp.commands(scripts).map(Run::of).map(Run::err)).containsOnly("");
+    assertThat(WarmUp.run(scripts)).isEmpty();
   }
 }

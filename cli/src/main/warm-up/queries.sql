@@ -8,3 +8,5 @@ FROM takings ORDER BY total DESC;
 SELECT * FROM takings;
 SELECT city FROM takings UNION SELECT city FROM shop;
 SELECT * FROM sale WHERE amount > (SELECT MIN(amount) FROM sale);
+SELECT city, day, SUM(amount) AS total FROM sale JOIN shop ON sale.shop = shop.id
+WHERE city = N'Oslo' AND day >= DATEADD(month, -1, '2021-07-01') GROUP BY city, day;
