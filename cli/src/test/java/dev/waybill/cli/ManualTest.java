@@ -122,7 +122,9 @@ class ManualTest {
 
   @Test
   void theCommandsOptionsAndScriptsInProseExist() throws IOException {
-    CommandLine main = Main.commandLine(Run.streams("", Writer.nullWriter(), Writer.nullWriter()));
+    CommandLine main =
+        Main.commandLine(
+            Run.streams("", Writer.nullWriter(), Writer.nullWriter()), Subcommands::addAll);
     Map<String, CommandLine> commands = main.getSubcommands();
     Set<String> all = commands.values().stream().flatMap(ManualTest::options).collect(toSet());
     List<String> unknown = new ArrayList<>();

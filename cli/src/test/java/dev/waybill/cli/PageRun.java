@@ -121,7 +121,7 @@ final class PageRun {
     if (isWaybill(command)) {
       String[] arguments = arguments(command).toArray(String[]::new);
       Streams unused = Run.streams("", Writer.nullWriter(), Writer.nullWriter());
-      assertThatCode(() -> Main.commandLine(unused).parseArgs(arguments))
+      assertThatCode(() -> Main.commandLine(unused, Subcommands::addAll).parseArgs(arguments))
           .as("%s %s", block, command)
           .doesNotThrowAnyException();
     } else if (command.get(0).startsWith("scripts/")) {
