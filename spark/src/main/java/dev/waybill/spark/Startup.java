@@ -152,14 +152,20 @@ final class Startup {
                   .map(unused -> sparkVersion())
                   .collectAsync());
     } catch (TimeoutException e) {
-      throw failure("gave no executor within " + timeout.toSeconds() + " s")
+      String what = Starvation.hasNoExecutor(context) ? "gave no executor" : "ran no task";
+      throw failure(what + " within " + timeout.toSeconds() + " s")
           .withHint(
               "its workers need free cores and memory, Spark "
                   + sparkVersion()
-                  + ", and a route to spark.driver.host; to wait longer, set "
+                  + ", and a route to spark.driver.host; executors that fail to start say why in their logs; to wait longer, set "
                   + Settings.TIMEOUT);
     } catch (ExecutionException | IllegalStateException e) {
-      throw failure("cannot run a task: " + SparkFailures.reason(e, conf)).withHint(SAME_VERSION);
+      String reason = SparkFailures.reason(e, conf);
+      throw failure(
+              reason.contains("local class incompatible")
+                  ? "runs another version of Spark than " + sparkVersion()
+                  : "cannot run a task: " + reason)
+          .withHint(SAME_VERSION);
     }
     if (!theirs.get(0).startsWith(SPARK_RELEASE)) {
       throw failure("runs Spark " + theirs.get(0) + ", and this is " + sparkVersion())

@@ -31,7 +31,7 @@ final class Starvation {
     }
   }
 
-  private static boolean hasNoExecutor(SparkContext context) {
+  static boolean hasNoExecutor(SparkContext context) {
     return context.schedulerBackend() instanceof ExecutorAllocationClient cluster
         && cluster.getExecutorIds().isEmpty();
   }

@@ -85,6 +85,7 @@ class ClusterStorageTest {
       TestCluster.numbers(warehouse.session(), 2);
       warehouse.session().execute(QUERY);
       s3.listObjectsV2Paginator(ask -> ask.bucket(bucket)).contents().stream()
+          .filter(object -> !object.key().endsWith("/"))
           .toList()
           .forEach(object -> s3.deleteObject(ask -> ask.bucket(bucket).key(object.key())));
       s3.deleteBucket(ask -> ask.bucket(bucket));
