@@ -59,6 +59,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Else Maven would take Spark's Servlet 5, on which the server does not run. -->
+    <dependency>
+      <groupId>jakarta.servlet</groupId>
+      <artifactId>jakarta.servlet-api</artifactId>
+      <version>6.0.0</version>
+    </dependency>
     <!-- Spark does not start without an interface that the server's Servlet 6 has dropped. -->
     <dependency>
       <groupId>org.eclipse.jetty.toolchain</groupId>
