@@ -117,8 +117,6 @@ class IcebergSparkTest {
             .redirectOutput(log.toFile());
     // The catalog is to tell it where S3 is, and this server is not S3.
     reader.environment().put("AWS_ENDPOINT_URL", server.uri().resolve("/").toString());
-    // S3Proxy refuses the request for a checksum.
-    reader.environment().put("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required");
     Process process = reader.start();
     try {
       assertThat(process.waitFor(10, TimeUnit.MINUTES) && process.exitValue() == 0)
