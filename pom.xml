@@ -391,6 +391,30 @@
         </plugins>
       </build>
     </profile>
+    <!-- No version of the formatter runs on both Java 17 and Java 25. -->
+    <profile>
+      <id>java-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>com.diffplug.spotless</groupId>
+              <artifactId>spotless-maven-plugin</artifactId>
+              <configuration>
+                <java>
+                  <googleJavaFormat>
+                    <version>1.30.0</version>
+                  </googleJavaFormat>
+                </java>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
     <!-- The licence in each jar, and sources and Javadoc beside it. scripts/release turns it on. -->
     <profile>
       <id>release</id>
