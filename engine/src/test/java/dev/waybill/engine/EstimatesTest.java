@@ -77,6 +77,7 @@ class EstimatesTest {
         "SELECT id FROM sales s JOIN days d ON d.day = s.day WHERE d.year = 10",
         "SELECT id FROM sales s JOIN days d ON d.day = s.day WHERE d.year = 10 OR d.year = 11",
         "SELECT id FROM sales s JOIN days d ON d.day = s.day WHERE d.weekday = 3",
+        "SELECT a.n FROM owners a, owners b WHERE (a.n = 1 AND b.n = 2) OR (a.n = 2 AND b.n = 1)",
         "SELECT DISTINCT d.year FROM sales s JOIN days d ON d.day = s.day WHERE d.year IN (10, 11)"
       })
   void anEstimateIsCloseAndNoGuess(String query) {

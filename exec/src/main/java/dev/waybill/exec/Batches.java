@@ -38,7 +38,11 @@ final class Batches implements AutoCloseable {
   private static final Pattern PARTITION = Pattern.compile("part=(\\d+)[/\\\\][^/\\\\]*$");
 
   /** One file of rows that go to one partition. */
-  record Batch(int partition, String name, long rows, long bytes) implements Serializable {}
+  record Batch(int partition, String name, long rows, long bytes) implements Serializable {
+    int pieces() {
+      return (int) ((bytes + Piece.MOST_BYTES - 1) / Piece.MOST_BYTES);
+    }
+  }
 
   private final Path folder;
   private final String maker;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.waybill.plan.file.DataFile;
 import dev.waybill.plan.file.WriteTarget;
 import dev.waybill.plan.op.Filter;
-import dev.waybill.plan.op.Keep;
 import dev.waybill.plan.op.Lineage;
 import dev.waybill.plan.op.Move;
 import dev.waybill.plan.op.Operator;
@@ -14,7 +13,6 @@ import dev.waybill.plan.op.Receive;
 import dev.waybill.plan.op.Refuse;
 import dev.waybill.plan.op.Scan;
 import dev.waybill.plan.op.Step;
-import dev.waybill.plan.op.UnionAll;
 import dev.waybill.plan.op.Values;
 import dev.waybill.plan.op.Write;
 import java.util.ArrayList;
@@ -24,7 +22,7 @@ import java.util.Map;
 import java.util.OptionalInt;
 
 /** Nests each step's query in that of its reader. */
-final class Chain extends Run implements Reshaping.Apart {
+final class Chain extends Run {
   /**
    * How many operators one query may nest. DuckDB refuses 1,000 levels, of which an operator takes
    * several, and expressions need their part. Its planning time also grows faster than the depth.
@@ -36,7 +34,6 @@ final class Chain extends Run implements Reshaping.Apart {
 
   private final Map<Step, Link> links = new HashMap<>();
   private final Map<Step, String> kept = new HashMap<>();
-  private final List<String> ctes = new ArrayList<>();
 
   Chain(Job job, Workspace workspace) {
     super(job, workspace);
@@ -51,7 +48,7 @@ final class Chain extends Run implements Reshaping.Apart {
     boolean oneQuery =
         steps.stream().mapToInt(step -> step.root().preOrder().size()).sum() <= 2 * DEEPEST
             && steps.stream().noneMatch(step -> step.sink() instanceof Refuse);
-    ctes.clear();
+    List<String> ctes = new ArrayList<>();
     for (Step step : steps.subList(0, steps.size() - 1)) {
       meter.begin(step);
       String query = query(step, oneQuery);
@@ -64,7 +61,9 @@ final class Chain extends Run implements Reshaping.Apart {
         Violations.requireNone(refuse, violations, this);
         links.put(step, new Link(violations, 0));
       } else if (oneQuery && once) {
-        links.put(step, cte(query));
+        String name = "step_" + (ctes.size() + 1);
+        ctes.add(name + " AS MATERIALIZED (" + query + ")");
+        links.put(step, new Link(name, 0));
       } else if (!oneQuery && (once || depth > DEEPEST)) {
         String table = workspace.keep(query);
         kept.put(step, table);
@@ -81,33 +80,7 @@ final class Chain extends Run implements Reshaping.Apart {
   }
 
   private String query(Step step, boolean oneQuery) {
-    return sql.query(oneQuery ? Reshaping.of(step, job, this) : step, sql.all());
-  }
-
-  private Link cte(String query) {
-    String name = "step_" + (ctes.size() + 1);
-    ctes.add(name + " AS MATERIALIZED (" + query + ")");
-    return new Link(name, 0);
-  }
-
-  @Override
-  public Operator inParts(Operator rows, List<Share> shares) {
-    Step step = new Step(rows, new Keep());
-    links.put(
-        step,
-        new Link(
-            "("
-                + UnionAll.balanced(shares.stream().map(share -> sql.query(step, share)).toList())
-                + ")",
-            0));
-    return new Receive(step);
-  }
-
-  @Override
-  public Operator once(Operator rows) {
-    Step step = new Step(rows, new Keep());
-    links.put(step, cte(sql.query(step, sql.all())));
-    return new Receive(step);
+    return oneQuery ? Reshaping.query(step, sql.all(), sql) : sql.query(step, sql.all());
   }
 
   @Override

@@ -131,7 +131,7 @@ final class ClusterStages extends Stages {
       moved.put(name, moved(ready.sources().get(0)));
       passed = Optional.of(ready);
     } else {
-      Step step = new Step(forTasks(ready.root(), whole), ready.sink());
+      Step step = Reshaping.estimated(forTasks(ready.root(), whole), ready.sink(), whole);
       moved.put(
           name, dispatch.deliver(title(whole), step, sizing.running(whole), readers, measured));
     }

@@ -32,7 +32,7 @@ final class Delivery {
                 .map(column -> typed(column) + " AS " + sql.name(column) + ", ")
                 .collect(joining()),
             destination(step, share),
-            sql.query(step, share),
+            Reshaping.query(step, share, sql),
             cut(step));
   }
 

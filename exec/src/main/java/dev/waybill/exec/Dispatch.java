@@ -89,13 +89,27 @@ final class Dispatch {
     all.stream()
         .filter(b -> !files.contains(b.name()))
         .forEach(b -> missing.put(b.name(), b.bytes()));
-    int turns =
-        (int) Math.min(Stage.GATHER_PARTITIONS, (left + FETCHED_AT_ONCE - 1) / FETCHED_AT_ONCE);
+    // Fetching a partition takes a task, even if it is empty.
+    List<Integer> filled =
+        IntStream.range(0, reports.size())
+            .filter(task -> reports.get(task).pieces().isEmpty())
+            .flatMap(
+                task ->
+                    IntStream.range(
+                            0,
+                            reports.get(task).batches().stream()
+                                .mapToInt(Batches.Batch::pieces)
+                                .sum())
+                        .map(piece -> Stage.gatherPartition(task, piece)))
+            .distinct()
+            .boxed()
+            .toList();
+    int turns = (int) Math.min(filled.size(), (left + FETCHED_AT_ONCE - 1) / FETCHED_AT_ONCE);
     for (int turn = 0; turn < turns; turn++) {
       List<Piece> pieces =
           shuffle.fetch(
-              IntStream.iterate(turn, p -> p < Stage.GATHER_PARTITIONS, p -> p + turns)
-                  .boxed()
+              IntStream.iterate(turn, i -> i < filled.size(), i -> i + turns)
+                  .mapToObj(filled::get)
                   .toList());
       pieces.forEach(piece -> missing.merge(piece.file(), -(long) piece.bytes().length, Long::sum));
       batches.receive(pieces.iterator());

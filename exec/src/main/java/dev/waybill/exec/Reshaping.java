@@ -6,17 +6,24 @@ import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Literal;
 import dev.waybill.plan.file.Bucket;
 import dev.waybill.plan.op.Aggregate;
+import dev.waybill.plan.op.Estimate;
 import dev.waybill.plan.op.Filter;
 import dev.waybill.plan.op.Join;
+import dev.waybill.plan.op.Keep;
 import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Phase;
 import dev.waybill.plan.op.Project;
 import dev.waybill.plan.op.Scan;
+import dev.waybill.plan.op.Sink;
 import dev.waybill.plan.op.Step;
+import dev.waybill.plan.op.UnionAll;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,48 +31,73 @@ import java.util.stream.Stream;
 /** Puts a step's operators in the shape in which one DuckDB query runs them soonest. */
 final class Reshaping {
   /** A hash table of about this many rows stays within a processor's caches. */
-  private static final double ROWS_A_PART = 250_000;
+  static final double ROWS_A_PART = 250_000;
 
-  /** How many times larger than its build side a probe side must be, to be worth narrowing. */
+  /** How many times more rows than a join builds on or gives a scan must have, to be narrowed. */
   private static final double MUCH = 10;
 
-  /** Ways to run a subtree apart. Each gives a leaf that stands for its rows. */
-  interface Apart {
-    /** Over each share in turn. */
-    Operator inParts(Operator rows, List<Share> shares);
-
-    /** Once, however often the leaf is read. */
-    Operator once(Operator rows);
-  }
-
   private final Job job;
-  private final Apart apart;
+  private final Share share;
+  private final StepSql sql;
   private final IdentityHashMap<Operator, Double> rows = new IdentityHashMap<>();
+  private final List<String> ctes = new ArrayList<>();
 
-  private Reshaping(Step step, Job job, Apart apart) {
-    this.job = job;
-    this.apart = apart;
+  private Reshaping(Step step, Share share, StepSql sql) {
+    this.job = sql.job;
+    this.share = share;
+    this.sql = sql;
     List<Operator> operators = step.root().preOrder();
     for (int i = 0; i < operators.size(); i++) {
       rows.put(operators.get(i), step.estimates().get(i).rows());
     }
   }
 
-  static Step of(Step step, Job job, Apart apart) {
-    return step.estimates().isEmpty()
-        ? step
-        : new Step(new Reshaping(step, job, apart).reshape(step.root()), step.sink());
+  /** As {@link StepSql#query}. A step with no estimates keeps its shape. */
+  static String query(Step step, Share share, StepSql sql) {
+    if (step.estimates().isEmpty()) {
+      return sql.query(step, share);
+    }
+    Reshaping reshaping = new Reshaping(step, share, sql);
+    String query = reshaping.query(reshaping.reshape(step.root()), share);
+    return reshaping.ctes.isEmpty()
+        ? query
+        : "WITH " + String.join(",\n", reshaping.ctes) + " FROM (" + query + ")";
+  }
+
+  /** Gives what a runner has made of a step, or of a part of it, that step's estimates. */
+  static Step estimated(Operator root, Sink sink, Step whole) {
+    Map<List<Column>, Estimate> byColumns = new HashMap<>();
+    List<Operator> planned = whole.root().preOrder();
+    for (int i = 0; i < whole.estimates().size(); i++) {
+      byColumns.putIfAbsent(planned.get(i).columns(), whole.estimates().get(i));
+    }
+    return new Step(
+        root,
+        sink,
+        whole.estimates().isEmpty()
+            ? List.of()
+            : root.preOrder().stream()
+                .map(op -> byColumns.getOrDefault(op.columns(), whole.estimates().get(0)))
+                .toList());
+  }
+
+  private String query(Operator operator, Share over) {
+    return sql.query(new Step(operator, new Keep()), over);
   }
 
   private Operator reshape(Operator operator) {
     int parts = parts(operator);
-    if (parts > 1) {
-      int distributions = job.plan().topology().distributions();
-      return apart.inParts(
+    List<Share> shares =
+        IntStream.range(0, parts > 1 ? parts : 0)
+            .mapToObj(i -> Share.of(new Bucket(i, parts), share.distributions()).within(share))
+            .filter(part -> !part.members().isEmpty())
+            .toList();
+    if (shares.size() > 1) {
+      return sql.standIn(
           operator,
-          IntStream.range(0, parts)
-              .mapToObj(i -> Share.of(new Bucket(i, parts), distributions))
-              .toList());
+          "("
+              + UnionAll.balanced(shares.stream().map(part -> query(operator, part)).toList())
+              + ")");
     }
     if (operator instanceof Join join) {
       Optional<Join.Key> key = narrowingKey(join);
@@ -121,14 +153,18 @@ final class Reshaping {
   }
 
   /**
-   * DuckDB narrows a scan by a join's keys only if there is just one. Of several that the plan
-   * would narrow by, the one with the widest range is taken to leave the fewest rows.
+   * DuckDB narrows a scan by a join's keys only if there is just one. Of several, the one with the
+   * widest range is taken to leave the fewest rows.
    */
   private Optional<Join.Key> narrowingKey(Join join) {
-    return join.keys().size() < 2
+    boolean dropsUnmatched =
+        join.kind() == Join.Kind.INNER
+            || join.kind() == Join.Kind.SEMI
+            || (join.kind() != Join.Kind.FULL && join.build() == Join.Side.LEFT);
+    return join.keys().size() < 2 || !dropsUnmatched
         ? Optional.empty()
         : join.keys().stream()
-            .filter(key -> key.filter().isPresent() && width(join, key).signum() > 0)
+            .filter(key -> width(join, key).signum() > 0)
             .max(Comparator.comparing(key -> width(join, key)));
   }
 
@@ -140,7 +176,8 @@ final class Reshaping {
             op ->
                 op instanceof Scan scan
                         && scan.columns().contains(column)
-                        && job.files(scan.table()).rows() > MUCH * rows(join.buildInput())
+                        && job.files(scan.table()).rows()
+                            > MUCH * Math.max(rows(join), rows(join.buildInput()))
                     ? new ScanReader().range(scan, column, job).stream()
                     : Stream.empty())
         .map(range -> range.max().subtract(range.min()))
@@ -149,7 +186,10 @@ final class Reshaping {
   }
 
   private Operator narrowed(Join join, Join.Key key) {
-    Operator build = apart.once(reshape(join.buildInput()));
+    String query = query(reshape(join.buildInput()), share);
+    String name = "build_" + (ctes.size() + 1);
+    ctes.add(name + " AS MATERIALIZED (" + query + ")");
+    Operator build = sql.standIn(join.buildInput(), name);
     Column built = join.buildKey(key);
     Operator probe =
         new Join(

@@ -24,6 +24,13 @@ record Share(SortedSet<Integer> members, int distributions) {
         distributions);
   }
 
+  /** The distributions that both have. */
+  Share within(Share other) {
+    return new Share(
+        members.stream().filter(other::has).collect(Collectors.toCollection(TreeSet::new)),
+        distributions);
+  }
+
   boolean isAll() {
     return members.size() == distributions;
   }

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.waybill.plan.file.DataFile;
 import dev.waybill.plan.file.WriteTarget;
+import dev.waybill.plan.op.Aggregate;
+import dev.waybill.plan.op.Join;
 import dev.waybill.plan.op.Keep;
+import dev.waybill.plan.op.Leaf;
 import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Scan;
 import dev.waybill.plan.op.Step;
+import dev.waybill.plan.op.Window;
 import dev.waybill.plan.op.Write;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,16 +29,20 @@ import java.util.stream.Collectors;
  * task has a fixed cost, so little data gets few tasks. No choice changes a result.
  */
 final class Sizing {
-  // Costs, in rows scanned.
-  private static final double TO_SCHEDULE = 20_000;
-  private static final double TO_START = 100_000;
+  // Costs, in rows scanned, of which each takes about 20 ns.
+  private static final double TO_SCHEDULE = 50_000;
+  private static final double TO_START = 2_000_000;
   private static final double TO_FILTER_BY_HASH = 0.5;
-  private static final double TO_RECEIVE = 1;
+  private static final double TO_MOVE = 2;
   private static final double BYTES_A_ROW = 32;
-  private static final double TO_WRITE = 10;
+  private static final double TO_HASH = 3;
+  private static final double TO_WRITE = 20;
 
-  /** A task of this many rows takes twice as long for each, since it outgrows caches and memory. */
-  private static final double UNWIELDY = 50_000_000;
+  /** What each doubling adds to hashing a row, once the table has outgrown a processor's caches. */
+  private static final double TO_MISS = 0.3;
+
+  /** A task of this many rows costs twice as much for each, since others will wait on its end. */
+  private static final double UNWIELDY = 1_000_000_000;
 
   /** An estimate may be far too low, so a move is taken to keep this much of what it scans. */
   private static final double LEAST_KEPT = 0.01;
@@ -45,6 +53,14 @@ final class Sizing {
    * @param buckets how many they are stored in, or 0 if they can be cut in any way
    */
   private record Load(double rows, int buckets) {}
+
+  /**
+   * What one step does.
+   *
+   * @param hashed the rows of the hash tables that its tasks divide between them
+   * @param repeated the cost of what each task does for itself with rows that all have
+   */
+  private record Work(List<Load> loads, double hashed, double repeated) {}
 
   private final Job job;
   private final int distributions;
@@ -65,7 +81,7 @@ final class Sizing {
       Sets sets =
           tasks.isPresent()
               ? new Sets(Math.min(tasks.getAsInt(), distributions), distributions, distributions)
-              : cheapest(group.stream().map(this::loads).toList());
+              : cheapest(group.stream().map(this::work).toList());
       for (Step step : group) {
         running.put(step, sets);
         dealt(step).forEach(source -> receiving.put(source, sets));
@@ -102,6 +118,34 @@ final class Sizing {
     return new LinkedHashSet<>(groups.values());
   }
 
+  private Work work(Step step) {
+    double hashed = 0;
+    double repeated = 0;
+    List<Operator> operators = step.root().preOrder();
+    for (int i = 0; i < step.estimates().size(); i++) {
+      Operator operator = operators.get(i);
+      double rows = step.estimates().get(i).rows();
+      if (!new Step(operator, new Keep()).location().isDistributed()) {
+        repeated += operator instanceof Leaf ? rows * (TO_MOVE + TO_HASH) : 0;
+      } else if (operator instanceof Aggregate
+          || operator instanceof Window
+          || isBuilt(operator, operators)) {
+        hashed += rows;
+      }
+    }
+    return new Work(loads(step), hashed, repeated);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Comparing whole trees would take quadratic time.
+  private static boolean isBuilt(Operator operator, List<Operator> all) {
+    return all.stream()
+        .anyMatch(other -> other instanceof Join join && join.buildInput() == operator);
+  }
+
+  private static double moving(double rows, Step step) {
+    return rows * TO_MOVE * (1 + step.width() / BYTES_A_ROW);
+  }
+
   private List<Load> loads(Step step) {
     List<Load> loads = new ArrayList<>();
     Set<Scan> free = Slicing.free(step);
@@ -115,13 +159,7 @@ final class Sizing {
             .forEach((buckets, rows) -> loads.add(new Load(rows, buckets)));
       }
     }
-    dealt(step)
-        .forEach(
-            source ->
-                loads.add(
-                    new Load(
-                        rows(source) * (TO_RECEIVE + source.width() / BYTES_A_ROW),
-                        distributions)));
+    dealt(step).forEach(source -> loads.add(new Load(moving(rows(source), source), distributions)));
     if (step.sink() instanceof Write write && target.isPresent()) {
       long rows = (long) rows(step);
       int buckets = target.get().buckets(rows, distributions);
@@ -141,7 +179,7 @@ final class Sizing {
         : Math.max(step.estimates().get(0).rows(), LEAST_KEPT * scanned);
   }
 
-  private Sets cheapest(List<List<Load>> steps) {
+  private Sets cheapest(List<Work> steps) {
     Sets best = new Sets(1, 1, distributions);
     double least = cost(steps, best);
     for (int grain = 2; grain <= distributions; grain++) {
@@ -160,11 +198,16 @@ final class Sizing {
     return best;
   }
 
-  private double cost(List<List<Load>> steps, Sets sets) {
+  private double cost(List<Work> steps, Sets sets) {
     int waves = (sets.count() + slots - 1) / slots;
     double cost = 0;
-    for (List<Load> loads : steps) {
-      double rows = loads.stream().mapToDouble(load -> load.rows * part(load, sets)).sum();
+    for (Work work : steps) {
+      double hashed = work.hashed * part(new Load(0, distributions), sets);
+      double doublings = Math.log(Math.max(1, hashed / Reshaping.ROWS_A_PART)) / Math.log(2);
+      double rows =
+          work.repeated
+              + hashed * (TO_HASH + TO_MISS * doublings)
+              + work.loads.stream().mapToDouble(load -> load.rows * part(load, sets)).sum();
       cost += sets.count() * TO_SCHEDULE + waves * (TO_START + rows * (1 + rows / UNWIELDY));
     }
     return cost;

@@ -94,6 +94,11 @@ public record Stage(
   /** Over how many partitions the pieces of a large gather are dealt, to be fetched in turn. */
   static final int GATHER_PARTITIONS = 64;
 
+  /** Where a task sends each piece of a large gather, by the piece's place among its own. */
+  static int gatherPartition(int task, int piece) {
+    return (task + piece) % GATHER_PARTITIONS;
+  }
+
   public int tasks() {
     return sets.count();
   }

@@ -1,12 +1,16 @@
 package dev.waybill.exec;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Dialect;
 import dev.waybill.plan.expr.ExprWriter;
+import dev.waybill.plan.op.Keep;
 import dev.waybill.plan.op.Leaf;
 import dev.waybill.plan.op.MetadataScan;
+import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Receive;
 import dev.waybill.plan.op.Return;
 import dev.waybill.plan.op.Scan;
@@ -59,12 +63,13 @@ final class StepSql implements Sources {
     }
   }
 
-  private final Job job;
+  final Job job;
   private final Workspace workspace;
   private final Exchange exchange;
   private final SqlWriter out = SqlWriter.forEngine(this);
   private final Share all;
   private final Probes probes;
+  private final Map<Step, String> standIns = new HashMap<>();
   private Share current;
 
   StepSql(Job job, Workspace workspace, Exchange exchange) {
@@ -113,6 +118,13 @@ final class StepSql implements Sources {
     return query;
   }
 
+  /** A leaf with an operator's columns, for which some SQL is to stand in FROM. */
+  Receive standIn(Operator rows, String from) {
+    Step step = new Step(rows, new Keep());
+    standIns.put(step, from);
+    return new Receive(step);
+  }
+
   /** The query that gives a result, from something that has its step's columns. */
   String result(Return sink, Fetching fetching, String from) {
     List<String> values =
@@ -136,6 +148,9 @@ final class StepSql implements Sources {
     if (leaf instanceof MetadataScan scan) {
       return "(" + writer.query(job.rows(scan)) + ")";
     }
+    if (leaf instanceof Receive receive && standIns.containsKey(receive.source())) {
+      return requireNonNull(standIns.get(receive.source()));
+    }
     Share share =
         current.isAll() || leaf.place(List.of()).orElseThrow().isDistributed() ? current : all;
     if (leaf instanceof Receive receive) {
@@ -154,7 +169,8 @@ final class StepSql implements Sources {
 
   @Override
   public Optional<Range> range(Leaf leaf, Column column) {
-    Optional<Range> told = exchange.range(leaf, column);
+    boolean standsIn = leaf instanceof Receive receive && standIns.containsKey(receive.source());
+    Optional<Range> told = standsIn ? Optional.empty() : exchange.range(leaf, column);
     return told.isPresent() || leaf instanceof Receive || leaf instanceof MetadataScan
         ? told
         : range(reader(leaf), leaf, column);

@@ -159,7 +159,7 @@ final class Task extends Run {
 
   private Iterator<Piece> dealt(Iterator<Piece> pieces) {
     return new Iterator<>() {
-      private int turn = attempt.task();
+      private int turn;
 
       @Override
       public boolean hasNext() {
@@ -169,7 +169,11 @@ final class Task extends Run {
       @Override
       public Piece next() {
         Piece piece = pieces.next();
-        return new Piece(turn++ % stage.partitions(), piece.file(), piece.offset(), piece.bytes());
+        return new Piece(
+            Stage.gatherPartition(attempt.task(), turn++),
+            piece.file(),
+            piece.offset(),
+            piece.bytes());
       }
     };
   }

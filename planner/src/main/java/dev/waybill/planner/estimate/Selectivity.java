@@ -57,6 +57,10 @@ final class Selectivity {
   private double term(Expr term) {
     if (term instanceof Literal) {
       return 0;
+    } else if (term instanceof Or or && isList(or)) {
+      return equalsOneOf(
+          or.terms().get(0).children().get(0),
+          or.terms().stream().map(branch -> branch.children().get(1)).toList());
     } else if (term instanceof Or or) {
       double fails = 1;
       for (Expr branch : or.terms()) {
@@ -77,6 +81,18 @@ final class Selectivity {
           : compare(comparison.op(), comparison.left(), comparison.right());
     }
     return guess(term instanceof Like ? GUESSED_MATCH : GUESSED_RANGE, term, "cannot be estimated");
+  }
+
+  /** Whether it is an IN list written out. */
+  private static boolean isList(Or or) {
+    return or.terms().stream()
+        .allMatch(
+            branch ->
+                branch instanceof Comparison c
+                    && c.op() == Comparison.Op.EQ
+                    && c.right().columns().isEmpty()
+                    && !c.left().columns().isEmpty()
+                    && c.left().equals(or.terms().get(0).children().get(0)));
   }
 
   /** The share for a condition that need not hold afterwards. */
