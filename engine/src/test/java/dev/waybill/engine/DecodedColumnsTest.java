@@ -55,6 +55,21 @@ class DecodedColumnsTest {
   }
 
   @Test
+  void aColumnThatWasRolledBackDoesNotStandForTheNextOneAdded() {
+    try (Warehouse warehouse = Warehouse.temporary()) {
+      Session session = warehouse.session();
+      session.execute(FILL.formatted("t", 1));
+      session.execute("BEGIN TRAN");
+      session.execute("ALTER TABLE t ADD n int");
+      repeat(warehouse, session, "SELECT MAX(k), MAX(n) FROM t", "[[999, null]]");
+      session.execute("ROLLBACK");
+      session.execute("ALTER TABLE t ADD d date");
+      assertThat(session.query("SELECT MAX(k), MAX(YEAR(d)) FROM t").toList())
+          .hasToString("[[999, null]]");
+    }
+  }
+
+  @Test
   void theLeastRecentlyReadMakeRoom() {
     try (Warehouse warehouse =
         Warehouse.temporary(Warehouse.Options.DEFAULT.withMemoryLimit(60L << 20))) {

@@ -150,6 +150,10 @@ final class DecodedColumns {
         if (e.code() == ErrorCode.CANCELLED) {
           throw e;
         }
+      } catch (RuntimeException | Error e) {
+        // The part may be in the table already, and would be added twice.
+        abandon(demand, false);
+        throw e;
       } finally {
         copyingNanos += workspace.busyNanos() - start;
         synchronized (DecodedColumns.this) {

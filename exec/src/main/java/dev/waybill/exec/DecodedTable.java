@@ -24,7 +24,7 @@ final class DecodedTable {
   private final String database;
   private final List<DataFile> files;
   private final List<Scan.Field> fields;
-  private final Set<Integer> ids;
+  private final Map<Integer, String> types;
   private final Map<Integer, Spelling> spellings = new HashMap<>();
   private int copied;
 
@@ -32,7 +32,7 @@ final class DecodedTable {
     this.database = database;
     this.files = files;
     this.fields = fields;
-    this.ids = fields.stream().map(Scan.Field::id).collect(Collectors.toSet());
+    this.types = fields.stream().collect(Collectors.toMap(Scan.Field::id, Parquet::type));
   }
 
   String database() {
@@ -43,8 +43,12 @@ final class DecodedTable {
     return database + ".copied";
   }
 
+  /**
+   * An id alone does not tell. After a rollback, or on another branch, one that no file has yet can
+   * belong to a column of another type.
+   */
   boolean has(List<Scan.Field> wanted) {
-    return wanted.stream().allMatch(field -> ids.contains(field.id()));
+    return wanted.stream().allMatch(field -> Parquet.type(field).equals(types.get(field.id())));
   }
 
   /** The part of the files that it has so far, which is 1 when it can be read. */
