@@ -54,16 +54,12 @@ final class DecodedColumns {
     int misses;
     long nanos;
 
-    /** Whether no copy could be made, or would fit. */
-    boolean barred;
-
     Demand(TableFiles files) {
       this.files = files;
     }
 
     boolean hasPaid() {
-      return !barred
-          && misses >= LEAST_MISSES
+      return misses >= LEAST_MISSES
           && nanos >= NANOS_A_COPY + NANOS_A_VALUE * files.rows() * wanted.size();
     }
   }
@@ -146,13 +142,13 @@ final class DecodedColumns {
         admit(demand, copy, copy.table.extend(workspace));
       } catch (StatementException e) {
         // If the files are at fault, the query's own reading says so.
-        abandon(demand, e.code() != ErrorCode.CANCELLED);
+        abandon(demand);
         if (e.code() == ErrorCode.CANCELLED) {
           throw e;
         }
       } catch (RuntimeException | Error e) {
         // The part may be in the table already, and would be added twice.
-        abandon(demand, false);
+        abandon(demand);
         throw e;
       } finally {
         copyingNanos += workspace.busyNanos() - start;
@@ -208,7 +204,7 @@ final class DecodedColumns {
     bytes += added;
     long room = capacity.getAsLong();
     if (copy.bytes / copy.table.progress() > room) {
-      abandon(demand, true);
+      abandon(demand);
       return;
     }
     if (copy.table.progress() == 1 || bytes > room) {
@@ -227,17 +223,18 @@ final class DecodedColumns {
     }
   }
 
-  private synchronized void abandon(Demand demand, boolean forGood) {
+  /** The next attempt must be paid for afresh, and is of the columns that are read from now on. */
+  private synchronized void abandon(Demand demand) {
     retire(demand.growing);
     demand.growing = null;
-    demand.barred = forGood;
+    demand.wanted.clear();
     restart(demand);
   }
 
   private void forget(Demand demand) {
     retire(demand.ready);
     demand.ready = null;
-    abandon(demand, demand.barred);
+    abandon(demand);
   }
 
   private static void restart(Demand demand) {
