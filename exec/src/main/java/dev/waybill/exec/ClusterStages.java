@@ -120,12 +120,14 @@ final class ClusterStages extends Stages {
   void store(Step name, Step ready, Step whole) {
     job.cancellation().check();
     Optional<Sets> readers = Optional.empty();
-    if (ready.sink() instanceof Write ? tasksWrite : ready.destination().isDistributed()) {
+    if (ready.sink() instanceof Write
+        ? tasksWrite
+        : ready.destination().isDistributed() && !sizing.isGathered(name)) {
       readers =
           Optional.of(
               ready.sink() instanceof Move ? sizing.receiving(whole) : sizing.running(whole));
     }
-    if (runsHere(ready)) {
+    if (runsHere(ready) || sizing.isSlight(name)) {
       moved.put(name, runHere(ready, readers));
     } else if (tasksWrite && !measured && passesOn(ready)) {
       moved.put(name, moved(ready.sources().get(0)));

@@ -154,7 +154,7 @@ final class Reshaping {
 
   /**
    * DuckDB narrows a scan by a join's keys only if there is just one. Of several, the one with the
-   * widest range is taken to leave the fewest rows.
+   * widest range is taken to leave the fewest rows, if the build side cannot fill that range.
    */
   private Optional<Join.Key> narrowingKey(Join join) {
     boolean dropsUnmatched =
@@ -164,7 +164,7 @@ final class Reshaping {
     return join.keys().size() < 2 || !dropsUnmatched
         ? Optional.empty()
         : join.keys().stream()
-            .filter(key -> width(join, key).signum() > 0)
+            .filter(key -> width(join, key).doubleValue() > 2 * rows(join.buildInput()))
             .max(Comparator.comparing(key -> width(join, key)));
   }
 

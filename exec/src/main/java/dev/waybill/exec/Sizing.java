@@ -8,13 +8,17 @@ import dev.waybill.plan.op.Aggregate;
 import dev.waybill.plan.op.Join;
 import dev.waybill.plan.op.Keep;
 import dev.waybill.plan.op.Leaf;
+import dev.waybill.plan.op.Move;
 import dev.waybill.plan.op.Operator;
+import dev.waybill.plan.op.Receive;
+import dev.waybill.plan.op.Return;
 import dev.waybill.plan.op.Scan;
 import dev.waybill.plan.op.Step;
 import dev.waybill.plan.op.Window;
 import dev.waybill.plan.op.Write;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -47,8 +51,11 @@ final class Sizing {
   /** An estimate may be far too low, so a move is taken to keep this much of what it scans. */
   private static final double LEAST_KEPT = 0.01;
 
+  /** The control node is through with this many moved rows before a job would have started. */
+  private static final double FEW_ROWS = 100_000;
+
   /**
-   * Rows that one step works on.
+   * * Rows that one step works on.
    *
    * @param buckets how many they are stored in, or 0 if they can be cut in any way
    */
@@ -68,6 +75,8 @@ final class Sizing {
   private final Optional<WriteTarget> target;
   private final Map<Step, Sets> running = new HashMap<>();
   private final Map<Step, Sets> receiving = new HashMap<>();
+  private final Set<Step> slight = new HashSet<>();
+  private final Set<Step> gathered = new HashSet<>();
 
   /**
    * @param tasks overrides the choice
@@ -87,6 +96,36 @@ final class Sizing {
         dealt(step).forEach(source -> receiving.put(source, sets));
       }
     }
+    if (tasks.isEmpty() && target.isEmpty()) {
+      Readers readers = new Readers(job.plan().steps());
+      for (Step step : job.plan().steps()) {
+        if (onlyMergesFewRows(step, readers)) {
+          slight.add(step);
+          gathered.addAll(dealt(step));
+        }
+      }
+    }
+  }
+
+  private boolean onlyMergesFewRows(Step step, Readers readers) {
+    List<Step> sources = dealt(step);
+    return !sources.isEmpty()
+        && (step.sink() instanceof Move || step.sink() instanceof Return)
+        && sources.stream()
+            .allMatch(source -> source.sink() instanceof Move && readers.of(source) == 1)
+        && sources.stream().mapToDouble(this::rows).sum() <= FEW_ROWS
+        && step.root().preOrder().stream()
+            .allMatch(op -> op instanceof Receive || !(op instanceof Leaf || op instanceof Join));
+  }
+
+  /** Whether a step has too little to do for any task, and runs on the control node. */
+  boolean isSlight(Step step) {
+    return slight.contains(step);
+  }
+
+  /** Whether a step's rows go to the control node, since their reader {@link #isSlight}. */
+  boolean isGathered(Step step) {
+    return gathered.contains(step);
   }
 
   /** The sets over which a step of the plan runs. */
