@@ -143,6 +143,19 @@ class SparkRunnerTest {
   }
 
   @Test
+  void aFewMovedRowsAreMergedWithoutAnotherJob() throws Exception {
+    String query =
+        "SELECT c, COUNT(*) FROM (SELECT k, COUNT(*) AS c FROM numbers GROUP BY k) g GROUP BY c ORDER BY c";
+    try (Tasks tasks = new Tasks()) {
+      assertThat(TestCluster.session(warehouse, TestCluster.sizedByData()).query(query).toList())
+          .hasSize(2)
+          .isEqualTo(local.query(query).toList());
+      tasks.settle();
+      assertThat(tasks.titles).containsOnly("step 1");
+    }
+  }
+
+  @Test
   void tasksAreSizedByTheirData() {
     assertThat(
             TestCluster.session(warehouse, TestCluster.sizedByData())
