@@ -6,6 +6,7 @@ import dev.waybill.engine.Workload;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.planner.advise.Advisor;
 import dev.waybill.server.format.AdviceReport;
+import java.util.List;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -26,6 +27,12 @@ final class AdviseCommand implements Subcommand {
     JSON
   }
 
+  static final class Forms extends Choices<Form> {
+    Forms() {
+      super("--format", List.of(Form.values()));
+    }
+  }
+
   @Mixin ScriptOptions scripts = new ScriptOptions();
   @Mixin WarehouseOptions warehouse = new WarehouseOptions();
   @Mixin CollationOption collation = new CollationOption();
@@ -34,6 +41,7 @@ final class AdviseCommand implements Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = Forms.class,
       order = 2,
       description = "sql (default); synapse, which copies and renames tables; or json.")
   String formatName = "sql";
@@ -56,7 +64,7 @@ final class AdviseCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) {
-    Form form = Choices.of("--format", formatName, Form.class);
+    Form form = new Forms().of(formatName);
     Advisor advisor = advisor();
     if (!scripts.given() && streams.typedInput()) {
       throw new UsageException("give the workload, with -c or in files");

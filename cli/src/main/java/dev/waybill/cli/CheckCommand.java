@@ -48,7 +48,7 @@ import picocli.CommandLine.Parameters;
 final class CheckCommand implements Subcommand {
   private static final String CONFIG = "waybill.toml";
 
-  private enum Form {
+  enum Form {
     TEXT,
     MARKDOWN,
     SARIF,
@@ -71,6 +71,12 @@ final class CheckCommand implements Subcommand {
             }
           });
       return changes;
+    }
+  }
+
+  static final class Forms extends Choices<Form> {
+    Forms() {
+      super("--format", List.of(Form.values()));
     }
   }
 
@@ -110,6 +116,7 @@ final class CheckCommand implements Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = Forms.class,
       order = 5,
       description = "text (default), markdown, sarif or junit.")
   String format = "text";
@@ -137,7 +144,7 @@ final class CheckCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) {
-    Form form = Choices.of("--format", format, Form.class);
+    Form form = new Forms().of(format);
     if (baseline != null && against != null) {
       throw new UsageException("give --baseline or --against, not both");
     }

@@ -1,28 +1,38 @@
 package dev.waybill.cli;
 
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 
-/** Reads an option whose value is one of a few words. */
-final class Choices {
-  private Choices() {}
+/**
+ * The words that an option takes: {@code round-robin} for {@code ROUND_ROBIN}. Each option has a
+ * subclass, since picocli takes what it completes as a class.
+ */
+abstract class Choices<E extends Enum<?>> implements Iterable<String> {
+  private final String option;
+  private final List<E> constants;
 
-  /** The constant that a word names: {@code round-robin} for {@code ROUND_ROBIN}. */
-  static <E extends Enum<E>> E of(String option, String word, Class<E> type) {
-    return of(option, word, List.of(type.getEnumConstants()));
+  Choices(String option, List<E> constants) {
+    this.option = option;
+    this.constants = constants;
   }
 
-  static <E extends Enum<?>> E of(String option, String word, List<E> constants) {
-    List<String> words = new ArrayList<>();
+  private static String word(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  @Override
+  public Iterator<String> iterator() {
+    return constants.stream().map(Choices::word).iterator();
+  }
+
+  E of(String word) {
     for (E constant : constants) {
-      String name = constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
-      if (name.equalsIgnoreCase(word)) {
+      if (word(constant).equalsIgnoreCase(word)) {
         return constant;
       }
-      words.add(name);
     }
     throw new UsageException(
-        "unknown " + option + " '" + word + "'; choose from " + String.join(", ", words));
+        "unknown " + option + " '" + word + "'; choose from " + String.join(", ", this));
   }
 }

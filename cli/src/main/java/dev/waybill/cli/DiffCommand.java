@@ -2,6 +2,7 @@ package dev.waybill.cli;
 
 import dev.waybill.document.PlanDocument;
 import dev.waybill.explain.diff.PlanDiff;
+import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -13,10 +14,16 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     customSynopsis = "waybill diff [OPTIONS] A B")
 final class DiffCommand implements Subcommand {
-  private enum Form {
+  enum Form {
     TEXT,
     JSON,
     HTML
+  }
+
+  static final class Forms extends Choices<Form> {
+    Forms() {
+      super("--format", List.of(Form.values()));
+    }
   }
 
   @Parameters(
@@ -31,6 +38,7 @@ final class DiffCommand implements Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = Forms.class,
       order = 1,
       description = "text (default), json, or html for the two side by side.")
   String format = "text";
@@ -40,7 +48,7 @@ final class DiffCommand implements Subcommand {
 
   @Override
   public int run(Streams streams) {
-    Form form = Choices.of("--format", format, Form.class);
+    Form form = new Forms().of(format);
     if (before.equals("-") && after.equals("-")) {
       throw new UsageException("only one of the plans can come from standard input");
     }

@@ -43,6 +43,7 @@ final class ExplainCommand implements Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = PlanForm.OrFormat.class,
       order = 2,
       description =
           "tree (default), xml, rows, json, svg or html; or proto or proto-json, to save the plan.")

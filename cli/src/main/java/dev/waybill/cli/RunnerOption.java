@@ -2,21 +2,29 @@ package dev.waybill.cli;
 
 import dev.waybill.engine.RunnerChoice;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What carries out a command's plans. */
 final class RunnerOption {
-  private enum Runner {
+  enum Runner {
     LOCAL,
     STAGED,
     SPARK
   }
 
+  static final class Runners extends Choices<Runner> {
+    Runners() {
+      super("--runner", List.of(Runner.values()));
+    }
+  }
+
   @Option(
       names = "--runner",
       paramLabel = "RUNNER",
+      completionCandidates = Runners.class,
       order = 4,
       description = "local (default); staged, which copies the rows of each move; or spark.")
   String name = "local";
@@ -44,7 +52,7 @@ final class RunnerOption {
   }
 
   RunnerChoice choice() {
-    Runner runner = Choices.of("--runner", name, Runner.class);
+    Runner runner = new Runners().of(name);
     if (runner != Runner.SPARK && (master != null || !settings.isEmpty())) {
       throw new UsageException("--master and --conf need --runner spark");
     }

@@ -19,11 +19,26 @@ import picocli.CommandLine.Parameters;
     customSynopsis = "waybill sample tpch|tpcds --scale N [OPTIONS]")
 final class SampleCommand implements Subcommand {
 
+  static final class DataSets extends Choices<Sample.DataSet> {
+    DataSets() {
+      super("sample", List.of(Sample.DataSet.values()));
+    }
+  }
+
+  static final class Layouts extends Choices<Sample.Layout> {
+    Layouts() {
+      super("--layout", List.of(Sample.Layout.values()));
+    }
+  }
+
   @Mixin WarehouseOptions warehouse = new WarehouseOptions();
 
   @Mixin CollationOption collation = new CollationOption();
 
-  @Parameters(paramLabel = "NAME", description = "The data set: tpch or tpcds.")
+  @Parameters(
+      paramLabel = "NAME",
+      completionCandidates = DataSets.class,
+      description = "The data set: tpch or tpcds.")
   String name = "";
 
   @Option(
@@ -37,6 +52,7 @@ final class SampleCommand implements Subcommand {
   @Option(
       names = "--layout",
       paramLabel = "LAYOUT",
+      completionCandidates = Layouts.class,
       order = 2,
       description = "hashed (default), round-robin or replicated.")
   String layout = "hashed";
@@ -58,10 +74,7 @@ final class SampleCommand implements Subcommand {
   private Sample sample() {
     try {
       return new Sample(
-          Choices.of("sample", name, Sample.DataSet.class),
-          scale,
-          Choices.of("--layout", layout, Sample.Layout.class),
-          collation.value());
+          new DataSets().of(name), scale, new Layouts().of(layout), collation.value());
     } catch (IllegalArgumentException e) {
       throw new UsageException(requireNonNull(e.getMessage()));
     }

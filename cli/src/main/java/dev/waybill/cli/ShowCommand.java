@@ -26,6 +26,7 @@ final class ShowCommand implements Subcommand {
   @Option(
       names = "--format",
       paramLabel = "FORMAT",
+      completionCandidates = PlanForm.OrFormat.class,
       order = 2,
       description =
           "tree (default), xml, rows, json, svg or html; or proto or proto-json, to convert the file.")

@@ -16,10 +16,6 @@ public final class Cancellation {
     listeners.forEach(Runnable::run);
   }
 
-  public boolean isCancelled() {
-    return cancelled;
-  }
-
   /** Fails if the statement has been cancelled. */
   public void check() {
     if (cancelled) {

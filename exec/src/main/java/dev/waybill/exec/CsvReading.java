@@ -2,7 +2,7 @@ package dev.waybill.exec;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.waybill.exec.SourceMeasurement.SliceMeasurement;
+import dev.waybill.document.Executed;
 import dev.waybill.exec.csv.Slice;
 import dev.waybill.exec.csv.Slices;
 import dev.waybill.plan.error.ErrorCode;
@@ -14,7 +14,6 @@ import dev.waybill.plan.type.Failure;
 import dev.waybill.plan.type.SqlType;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -52,7 +51,7 @@ final class CsvReading implements Reading {
   private final Cancellation cancellation;
   private final List<Pass> passes = new CopyOnWriteArrayList<>();
   private final AtomicLong firstClaim = new AtomicLong(NOT_YET);
-  private final NavigableMap<Integer, SliceMeasurement> measured = new ConcurrentSkipListMap<>();
+  private final NavigableMap<Integer, Executed.Slice> measured = new ConcurrentSkipListMap<>();
 
   // What the survey learns, by origin. Of the faults, only the lowest are kept.
   private final NavigableMap<Long, StatementException> malformed = new ConcurrentSkipListMap<>();
@@ -148,10 +147,8 @@ final class CsvReading implements Reading {
   }
 
   @Override
-  public SourceMeasurement measurement(long rejected) {
-    List<SliceMeasurement> slices = List.copyOf(measured.values());
-    return new SourceMeasurement(
-        slices.stream().mapToLong(SliceMeasurement::rows).sum(), rejected, slices);
+  public List<Executed.Slice> slices() {
+    return List.copyOf(measured.values());
   }
 
   @Override
@@ -283,13 +280,13 @@ final class CsvReading implements Reading {
       if (pass.purpose == Purpose.LOAD) {
         measured.put(
             done.number(),
-            new SliceMeasurement(
+            new Executed.Slice(
                 done.number(),
                 partition,
                 delivered,
-                Duration.ofNanos(compute),
-                Duration.ofNanos(claimed - firstClaim.get()),
-                Duration.ofNanos(System.nanoTime() - firstClaim.get())));
+                compute,
+                claimed - firstClaim.get(),
+                System.nanoTime() - firstClaim.get()));
       }
     }
 

@@ -1,11 +1,12 @@
 package dev.waybill.exec;
 
 import com.google.auto.service.AutoService;
+import dev.waybill.document.Executed;
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.op.FileScan;
 import java.util.EnumSet;
-import java.util.Optional;
+import java.util.List;
 import java.util.Set;
 
 /** Reads the files of a load, and finds the record to blame when it fails. */
@@ -48,9 +49,10 @@ public final class FileScanReader implements LeafReader<FileScan> {
   }
 
   /** Ends the reading of a run that has succeeded, if it read any files. */
-  static Optional<SourceMeasurement> finish(Workspace workspace) {
+  static List<Executed.Slice> finish(Workspace workspace) {
     return workspace.sources().values().stream()
         .map(Source::finish)
-        .reduce((first, later) -> first);
+        .reduce((first, later) -> first)
+        .orElse(List.of());
   }
 }

@@ -71,12 +71,12 @@ final class Meter {
   }
 
   /** Ends the write, which has changed so many rows. */
-  Executed finish(Write sink, long rows, Optional<SourceMeasurement> read, Probes probes) {
+  Executed finish(Write sink, long rows, List<Executed.Slice> read, Probes probes) {
     begin(plan.last());
     List<Executed.Operator> operators = new ArrayList<>();
     Optional<FileScan> files = plan.fileScan();
     if (files.filter(scan -> scan.format() instanceof FileFormat.Csv).isPresent()) {
-      operators.add(csv(files.get(), read.map(SourceMeasurement::slices).orElse(List.of())));
+      operators.add(csv(files.get(), read));
     } else {
       changes()
           .ifPresent(step -> operators.add(single("Query", "Steps", rows, time(step), List.of())));
@@ -91,19 +91,7 @@ final class Meter {
     return new Executed(rows, files.map(FileScan::bytes).orElse(OptionalLong.empty()), operators);
   }
 
-  private Executed.Operator csv(FileScan scan, List<SourceMeasurement.SliceMeasurement> read) {
-    List<Executed.Slice> slices =
-        read.stream()
-            .map(
-                slice ->
-                    new Executed.Slice(
-                        slice.slice(),
-                        slice.partition(),
-                        slice.rows(),
-                        slice.compute().toNanos(),
-                        slice.start().toNanos(),
-                        slice.end().toNanos()))
-            .toList();
+  private Executed.Operator csv(FileScan scan, List<Executed.Slice> slices) {
     Time time =
         new Time(
             slices.stream().mapToLong(Executed.Slice::compute).sum(),

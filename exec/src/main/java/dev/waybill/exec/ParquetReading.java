@@ -250,10 +250,4 @@ final class ParquetReading implements Reading {
     }
     return Optional.empty();
   }
-
-  @Override
-  public SourceMeasurement measurement(long rejected) {
-    long rows = files.stream().mapToLong(Opened::rows).sum();
-    return new SourceMeasurement(rows - rejected, rejected, List.of());
-  }
 }

@@ -1,8 +1,10 @@
 package dev.waybill.exec;
 
+import dev.waybill.document.Executed;
 import dev.waybill.plan.error.StatementException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -33,7 +35,10 @@ interface Reading extends AutoCloseable {
     return Map.of();
   }
 
-  SourceMeasurement measurement(long rejected);
+  /** The slices that were loaded, in order. Parquet has none. */
+  default List<Executed.Slice> slices() {
+    return List.of();
+  }
 
   @Override
   default void close() {}

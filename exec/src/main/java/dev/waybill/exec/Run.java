@@ -1,5 +1,6 @@
 package dev.waybill.exec;
 
+import dev.waybill.document.Executed;
 import dev.waybill.plan.Plan;
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
@@ -11,7 +12,6 @@ import dev.waybill.plan.op.Return;
 import dev.waybill.plan.op.Sink;
 import dev.waybill.plan.op.Write;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /** One job on its way through a runner. Runners differ in how they reach the last step's rows. */
@@ -92,9 +92,8 @@ abstract class Run implements StepSql.Exchange {
   }
 
   private Written measured(Written written) {
-    Optional<SourceMeasurement> read = FileScanReader.finish(workspace);
-    return written.measured(
-        read, meter.finish(sink(Write.class), written.rows(), read, sql.probes()));
+    List<Executed.Slice> read = FileScanReader.finish(workspace);
+    return written.measured(meter.finish(sink(Write.class), written.rows(), read, sql.probes()));
   }
 
   private void skipOtherDistributions() {

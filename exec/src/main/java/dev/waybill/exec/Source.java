@@ -1,10 +1,12 @@
 package dev.waybill.exec;
 
+import dev.waybill.document.Executed;
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.file.FileFormat;
 import dev.waybill.plan.file.Rejects;
 import dev.waybill.plan.op.FileScan;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -113,14 +115,14 @@ final class Source implements AutoCloseable {
     return reading.cells(origin);
   }
 
-  /** Once all is read: fails if a file has changed, and otherwise says what was done. */
-  SourceMeasurement finish() {
+  /** Once all is read: fails if a file has changed, and otherwise gives the slices. */
+  List<Executed.Slice> finish() {
     files.verify();
     long rejected = findings == null ? 0 : findings.count();
     if (rejected > 0) {
       intake.observer().rejected(rejected, findings().lowest().get(0).message(), errorFolder);
     }
-    return reading.measurement(rejected);
+    return reading.slices();
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.waybill.exec;
 import dev.waybill.document.Executed;
 import dev.waybill.plan.file.DataFile;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
@@ -13,7 +12,6 @@ import java.util.OptionalLong;
  * @param removed the table's files that they replace, or whose rows are all gone
  * @param rows how many rows the statement inserted, updated or deleted
  * @param measurements empty from a runner that moves no rows
- * @param source for a load, what reading its files did
  * @param executed what its receipt says
  */
 public record Written(
@@ -21,20 +19,13 @@ public record Written(
     List<DataFile> removed,
     long rows,
     List<Measurement> measurements,
-    Optional<SourceMeasurement> source,
     Executed executed) {
   public Written(
       List<DataFile> files, List<DataFile> removed, long rows, List<Measurement> measurements) {
-    this(
-        files,
-        removed,
-        rows,
-        measurements,
-        Optional.empty(),
-        new Executed(rows, OptionalLong.empty(), List.of()));
+    this(files, removed, rows, measurements, new Executed(rows, OptionalLong.empty(), List.of()));
   }
 
-  Written measured(Optional<SourceMeasurement> read, Executed timed) {
-    return new Written(files, removed, rows, measurements, read, timed);
+  Written measured(Executed timed) {
+    return new Written(files, removed, rows, measurements, timed);
   }
 }

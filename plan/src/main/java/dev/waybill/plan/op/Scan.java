@@ -36,6 +36,8 @@ public record Scan(
     List<DynamicFilter> filters,
     Optional<Partitions> partitions)
     implements Leaf {
+  /** What the column of {@link #withPosition} is called. */
+  public static final String POSITION_NAME = "$row";
 
   /**
    * A stored column, under its name in the table.
@@ -99,7 +101,7 @@ public record Scan(
    * same in every scan of one version. A round-robin table's rows are dealt out by it.
    */
   public Scan withPosition(Columns ids) {
-    Column position = ids.create("$row", SqlType.BIGINT);
+    Column position = ids.create(POSITION_NAME, SqlType.BIGINT);
     List<Field> all = new ArrayList<>(fields);
     all.add(new Field(position, Field.POSITION, true));
     return new Scan(

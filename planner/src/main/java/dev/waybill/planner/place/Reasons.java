@@ -65,6 +65,10 @@ final class Reasons {
           ? "every node needs the total, so each adds up the parts for itself"
           : "the total needs the rows of every distribution";
     } else if (operator instanceof Window window) {
+      if (window.order().stream().anyMatch(key -> key.column().name().equals(Scan.POSITION_NAME))) {
+        return "a row that the join matches several times must change only once, but "
+            + describe(before);
+      }
       return window.partition().isEmpty()
           ? "the window has no PARTITION BY, so it needs every row in one place"
           : "the window is partitioned by "
