@@ -93,6 +93,12 @@ class EstimatesTest {
   }
 
   @Test
+  void aCaseOfConstantsHasAValueForEach() {
+    assertClose(
+        "SELECT COUNT(*) AS n FROM sales GROUP BY CASE WHEN id < 100 THEN 'a' WHEN id < 500 THEN 'b' ELSE 'c' END");
+  }
+
+  @Test
   void aScalarSubqueryKeepsItsColumnsRange() {
     assertClose(
         "SELECT id FROM sales s JOIN days d ON s.day = d.day WHERE d.year = (SELECT year FROM days WHERE day = 4000)");

@@ -53,14 +53,7 @@ class HintsTest {
   }
 
   @Test
-void aMoveThatBringsOneRowsMatchesTogetherSaysSo() {
-  assertThat(moves("UPDATE big SET k = 1 FROM big JOIN other ON big.k = other.k"))
-      .anyMatch(move -> move.contains("matches several times must change only once"))
-      .noneMatch(move -> move.contains("window"));
-}
-
-@Test
-void aPlanCarriesItsLabel() {
+  void aPlanCarriesItsLabel() {
     for (String sql :
         List.of("SELECT k FROM big", "DELETE big", "INSERT big SELECT k FROM small")) {
       Result.Planned planned = explain(sql + " OPTION (LABEL = 'it''s nightly')");

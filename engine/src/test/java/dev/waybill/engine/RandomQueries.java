@@ -3,6 +3,7 @@ package dev.waybill.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -27,7 +28,15 @@ final class RandomQueries {
 
   Query next() {
     aliases = 0;
-    String text = query(2 + random.nextInt(2), List.of());
+    return both(query(2 + random.nextInt(2), List.of()));
+  }
+
+  Query nextTotals() {
+    aliases = 0;
+    return both(totals());
+  }
+
+  private static Query both(String text) {
     return new Query(EITHER.matcher(text).replaceAll("$1"), EITHER.matcher(text).replaceAll("$2"));
   }
 
@@ -41,6 +50,7 @@ final class RandomQueries {
       return "SELECT k, v, s FROM (%s) %s %s SELECT k, v, s FROM (%s) %s"
           .formatted(query(depth - 1, outer), alias(), operator, query(depth - 1, outer), alias());
     }
+
     List<String> own = new ArrayList<>();
     String from = from(depth, outer, own);
     List<String> scope = concat(own, outer);
@@ -77,6 +87,39 @@ final class RandomQueries {
           "SELECT %s AS k, %s AS v, %s AS s%s"
               .formatted(number(scope), value(depth, own, outer), string(scope), rest);
     };
+  }
+
+  /** Totals of the same tables under conditions of one form, beside the rows of others. */
+  private String totals() {
+    List<String> own = new ArrayList<>();
+    String from = from(0, List.of(), own);
+    String tested = number(own);
+    String counted = number(own);
+    String common = chance(2) ? "" : " AND " + condition(0, own, List.of());
+    boolean distinct = chance(3);
+    Supplier<String> total =
+        () ->
+            "(SELECT %s FROM %s WHERE %s %s %d%s)"
+                .formatted(
+                    distinct
+                        ? pick("COUNT", "SUM") + "(DISTINCT " + counted + ")"
+                        : aggregate(own).replace("DISTINCT ", ""),
+                    from,
+                    tested,
+                    operator(),
+                    random.nextInt(4),
+                    common);
+    List<String> beside = new ArrayList<>();
+    String rest = from(0, List.of(), beside);
+    return "SELECT %s AS k, %s + 10 * %s AS v, %s AS s FROM %s WHERE %s <> COALESCE(%s, 9)"
+        .formatted(
+            total.get(),
+            total.get(),
+            total.get(),
+            string(beside),
+            rest,
+            number(beside),
+            total.get());
   }
 
   /** The order is total, so that only equal rows tie. */

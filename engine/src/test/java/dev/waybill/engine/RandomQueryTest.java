@@ -43,7 +43,8 @@ import org.junit.jupiter.api.TestFactory;
  * -Dwaybill.seeds=FIRST:COUNT} runs other seeds, or more.
  */
 class RandomQueryTest {
-  private static final int QUERIES_A_SEED = 40;
+  private static final int QUERIES_A_SEED = 37;
+  private static final int TOTALS_A_SEED = 4;
 
   /** A seed may make no table large enough to narrow, but so many together do. */
   private static final int ENOUGH_SEEDS = 8;
@@ -111,8 +112,8 @@ class RandomQueryTest {
               Caller.OWNER);
       int answered = 0;
       int replanned = 0;
-      for (int i = 0; i < QUERIES_A_SEED; i++) {
-        RandomQueries.Query query = queries.next();
+      for (int i = 0; i < QUERIES_A_SEED + TOTALS_A_SEED; i++) {
+        RandomQueries.Query query = i < QUERIES_A_SEED ? queries.next() : queries.nextTotals();
         Optional<List<String>> expected = answer(plain, query.plain());
         if (expected.isPresent()) {
           answered++;

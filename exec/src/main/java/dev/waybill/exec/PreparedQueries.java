@@ -23,6 +23,9 @@ final class PreparedQueries {
   /** The least recently run comes first. */
   private final Map<String, Query> idle = new LinkedHashMap<>();
 
+  /** The hashes of some queries that ran lately. A clash only prepares one sooner or later. */
+  private final int[] seen = new int[16 * MOST_QUERIES];
+
   private long characters;
   private boolean closed;
 
@@ -31,6 +34,15 @@ final class PreparedQueries {
     Optional<Query> query = Optional.ofNullable(idle.remove(sql));
     characters -= query.isPresent() ? sql.length() : 0;
     return query;
+  }
+
+  /** Notes that a query runs, and says whether it has before. Most never come a second time. */
+  synchronized boolean recurs(String sql) {
+    int hash = sql.hashCode();
+    int slot = Math.floorMod(hash, seen.length);
+    boolean known = seen[slot] == hash;
+    seen[slot] = hash;
+    return known;
   }
 
   void keep(Query query) throws SQLException {

@@ -92,7 +92,7 @@ public final class Unloading {
   }
 
   private static String refusal(String message) {
-    return Failure.sql(ErrorCode.CONVERSION_FAILED, EngineSql.quote("cannot export: " + message));
+    return Failure.saying(ErrorCode.CONVERSION_FAILED, "cannot export: " + message);
   }
 
   private void csv(Workspace workspace, FileFormat.Csv csv, OutputStream out) throws IOException {

@@ -186,15 +186,31 @@ final class Workspace implements AutoCloseable {
 
   /** The same, for rows that are read as the engine's vectors. */
   DuckDBChunkedResult chunks(String sql) {
-    return call(() -> prepare(sql).query());
+    return call(
+        () -> {
+          Optional<DuckDBPreparedStatement> again = reused(sql);
+          return (again.isPresent() ? again.get() : connection.prepare(sql)).query();
+        });
   }
 
+  /**
+   * DuckDB binds a prepared query over files twice, so one that is not to be kept runs directly.
+   */
   private ResultSet start(String sql) {
-    return call(() -> prepare(sql).executeQuery());
+    return call(
+        () -> {
+          Optional<DuckDBPreparedStatement> again = reused(sql);
+          return again.isPresent()
+              ? again.get().executeQuery()
+              : connection.createStatement().executeQuery(sql);
+        });
   }
 
-  /** A query that needs nothing of this connection's may move to one that has it prepared. */
-  private DuckDBPreparedStatement prepare(String sql) throws SQLException {
+  /**
+   * The prepared form of a query that has come before and needs nothing of this connection's. It
+   * moves to a connection that has it prepared, if there is one.
+   */
+  private Optional<DuckDBPreparedStatement> reused(String sql) throws SQLException {
     install(sql);
     boolean reusable = decoded.isPresent() && tables == 0 && sources.isEmpty();
     prepared = reusable ? database.prepared().take(sql) : Optional.empty();
@@ -203,13 +219,10 @@ final class Workspace implements AutoCloseable {
       connection = prepared.get().connection();
       interrupter.follow(connection);
       own.close();
-      return prepared.get().statement();
+    } else if (reusable && database.prepared().recurs(sql)) {
+      prepared = Optional.of(new PreparedQueries.Query(sql, connection, connection.prepare(sql)));
     }
-    DuckDBPreparedStatement statement = connection.prepare(sql);
-    if (reusable) {
-      prepared = Optional.of(new PreparedQueries.Query(sql, connection, statement));
-    }
-    return statement;
+    return prepared.map(PreparedQueries.Query::statement);
   }
 
   /** Says that its last query has given all its rows, and so can run again. */

@@ -38,12 +38,15 @@ final class ToText {
     String text =
         text(Conversion.cast(type, SqlType.varchar(SqlType.MAX, Collation.DEFAULT), style))
             .apply(sql);
+    if (type.isNumeric()) {
+      return text;
+    }
     String brief =
         let(
             text,
             x ->
                 choose("length(" + x + ") > " + SHOWN, "left(" + x + ", " + SHOWN + ") || '…'", x));
-    return type.isNumeric() || type.isBinary() ? brief : "'''' || " + brief + " || ''''";
+    return type.isBinary() ? brief : "'''' || " + brief + " || ''''";
   }
 
   private static Attempt fit(Conversion conversion) {

@@ -16,6 +16,7 @@ import dev.waybill.plan.wire.NodeDecoder;
 import dev.waybill.proto.AssignmentNode;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -153,7 +154,8 @@ public record Assignment(
             : "COALESCE("
                 + value
                 + ", "
-                + Failure.sql(ErrorCode.NULL_VIOLATION, where + " || ' cannot be NULL'")
+                + Failure.sql(
+                    ErrorCode.NULL_VIOLATION, OptionalInt.empty(), where + " || ' cannot be NULL'")
                 + ")";
     if (place.isEmpty()
         || !(operand instanceof Column)

@@ -39,6 +39,11 @@ public record Case(List<When> whens, Expr otherwise) implements Expr {
     return Stream.concat(whens.stream().map(When::result), Stream.of(otherwise)).toList();
   }
 
+  /** Those of its branches, ELSE last. */
+  public List<Expr> results() {
+    return results(whens, otherwise);
+  }
+
   private static Case over(List<Expr> parts) {
     Operands.require(parts.size() % 2 == 1, "each WHEN needs a THEN");
     return new Case(
@@ -68,12 +73,12 @@ public record Case(List<When> whens, Expr otherwise) implements Expr {
 
   @Override
   public boolean nullable(Set<Column> notNull) {
-    return results(whens, otherwise).stream().anyMatch(result -> result.nullable(notNull));
+    return results().stream().anyMatch(result -> result.nullable(notNull));
   }
 
   @Override
   public Optional<Range> range(ExprWriter out) {
-    return Coalesce.rangeOfAny(results(whens, otherwise), out);
+    return Coalesce.rangeOfAny(results(), out);
   }
 
   @Override

@@ -15,6 +15,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 
 /**
  * The engine's SQL for operators on decimals and money. The engine computes exactly, in 18 digits
@@ -25,6 +26,11 @@ import java.util.Optional;
 public final class DecimalArithmetic implements EngineFunction.Library {
   private static final int NARROW = 18;
   private static final int WIDE = SqlType.MAX_PRECISION;
+
+  /**
+   * A decimal of so many digits comes back exactly from a float, whatever that rounds on the way.
+   */
+  private static final int THROUGH_FLOAT = 14;
 
   private static final EngineFunction UNBOUNDED =
       new EngineFunction.Scalar(
@@ -211,7 +217,24 @@ public final class DecimalArithmetic implements EngineFunction.Library {
           case MODULO -> cast(left, wide(scale)) + " % " + cast(right, wide(scale));
           default -> left + " " + node.op().symbol() + " " + right;
         };
-    return scale == node.type().scale() ? exact : cast(exact, wide(node.type().scale()));
+    return scale == node.type().scale() ? exact : rounded(exact, node, out);
+  }
+
+  /** Dropping places divides too, so a value that fits 64 bits does it there. */
+  private static String rounded(String exact, Arithmetic node, ExprWriter out) {
+    int scale = exactScale(node);
+    String type = wide(node.type().scale());
+    if (scale >= NARROW || range(node, out).integerDigits() + scale <= NARROW) {
+      return cast(exact, type);
+    }
+    String narrow = SqlType.decimal(NARROW, scale).engineType();
+    return EngineSql.let(
+        "(" + exact + ")",
+        x ->
+            EngineSql.choose(
+                below(cast(x, "DOUBLE"), NARROW - scale),
+                cast(cast(x, narrow), type),
+                cast(x, type)));
   }
 
   /** A quotient at its type's scale. It avoids 128 bits where it can, which divide slowly. */
@@ -227,16 +250,32 @@ public final class DecimalArithmetic implements EngineFunction.Library {
               SqlType.decimal(NARROW, factor.get().scale()).engineType());
     }
     boolean narrow = digits + node.left().type().scale() + shift(node) < NARROW;
+    BinaryOperator<String> exact =
+        (a, b) ->
+            unscaled(a, node.left(), out)
+                + " * "
+                + cast(power(shift(node)), narrow ? "BIGINT" : "HUGEINT")
+                + " // "
+                + unscaled(b, node.right(), out);
     String whole =
-        unscaled(left, node.left(), out)
-            + " * "
-            + cast(power(shift(node)), narrow ? "BIGINT" : "HUGEINT")
-            + " // "
-            + unscaled(right, node.right(), out);
+        narrow || shift(node) > THROUGH_FLOAT
+            ? exact.apply(left, right)
+            : EngineSql.let(
+                left, a -> EngineSql.let(right, b -> smallOr(exact.apply(a, b), node, a, b)));
     int precision = narrow && scale < NARROW ? NARROW : WIDE;
     return cast(whole, SqlType.decimal(precision, 0).engineType())
         + " * "
         + cast("'" + power(-scale) + "'", SqlType.decimal(precision, scale).engineType());
+  }
+
+  /** The digits of a quotient: in 64 bits for a row of small values, which is ten times as fast. */
+  private static String smallOr(String otherwise, Arithmetic node, String left, String right) {
+    String x = cast(left, "DOUBLE") + " * 1e" + node.left().type().scale();
+    String y = cast(right, "DOUBLE") + " * 1e" + node.right().type().scale();
+    return EngineSql.choose(
+        below(x, Math.min(THROUGH_FLOAT, NARROW - shift(node))) + " AND " + below(y, THROUGH_FLOAT),
+        cast(x, "BIGINT") + " * " + power(shift(node)) + " // " + cast(y, "BIGINT"),
+        otherwise);
   }
 
   /** What to multiply by instead, if the divisor is one number and no place would be lost. */
@@ -260,12 +299,16 @@ public final class DecimalArithmetic implements EngineFunction.Library {
   private static String unscaled(String sql, Expr operand, ExprWriter out) {
     int scale = operand.type().scale();
     boolean narrow = out.bounds(operand).integerDigits() + 2 * scale < NARROW;
+    String integer = narrow ? "BIGINT" : "HUGEINT";
+    if (scale == 0) {
+      return cast(sql, integer);
+    }
     int digits = narrow ? NARROW : WIDE;
     return cast(
         cast(sql, SqlType.decimal(digits, scale).engineType())
             + " * "
             + cast(power(scale), SqlType.decimal(digits, 0).engineType()),
-        narrow ? "BIGINT" : "HUGEINT");
+        integer);
   }
 
   private static String power(int exponent) {

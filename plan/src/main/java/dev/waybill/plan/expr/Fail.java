@@ -23,7 +23,7 @@ public record Fail(ErrorCode code, String message, SqlType type) implements Atom
   public String sql(ExprWriter out) {
     return out.forPeople()
         ? "RAISERROR(" + Literal.quote(message) + ", 16, 1)"
-        : EngineSql.cast(Failure.sql(code, EngineSql.quote(message)), type.engineType());
+        : EngineSql.cast(Failure.saying(code, message), type.engineType());
   }
 
   @Override

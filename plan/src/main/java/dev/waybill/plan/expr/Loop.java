@@ -155,13 +155,12 @@ public record Loop(int id, List<Expr> starts, List<Expr> nexts, int result) impl
                   EngineSql.choose(state + ".v0 = 1", sql, state));
     }
     String endless =
-        Failure.sql(
+        Failure.saying(
             ErrorCode.LIMIT_EXCEEDED,
-            EngineSql.quote(
-                String.format(
-                    Locale.ROOT,
-                    "a function's WHILE did not end in %,.0f rounds",
-                    Math.pow(WIDTH, LEVELS))));
+            String.format(
+                Locale.ROOT,
+                "a function's WHILE did not end in %,.0f rounds",
+                Math.pow(WIDTH, LEVELS)));
     return EngineSql.let(
         sql, last -> EngineSql.choose(last + ".v0 = 1", endless, last + ".v" + result));
   }

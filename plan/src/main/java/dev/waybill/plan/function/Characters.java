@@ -68,9 +68,9 @@ public final class Characters implements FunctionLibrary {
                             "CASE WHEN %1$s BETWEEN 55296 AND 57343 THEN %2$s WHEN %1$s = 32 THEN '' WHEN %1$s BETWEEN 0 AND 65535 THEN chr(%1$s) END"
                                 .formatted(
                                     n,
-                                    Failure.sql(
+                                    Failure.saying(
                                         ErrorCode.UNSUPPORTED,
-                                        "'half of a surrogate pair is not supported; write the whole character'")))),
+                                        "half of a surrogate pair is not supported; write the whole character")))),
         Scalar.declare(
                 "DATALENGTH(value)", "The bytes that a value takes, with its trailing spaces.")
             .takes(Takes.ANY)

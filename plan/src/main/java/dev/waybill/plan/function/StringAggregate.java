@@ -2,7 +2,6 @@ package dev.waybill.plan.function;
 
 import static dev.waybill.plan.type.EngineSql.choose;
 import static dev.waybill.plan.type.EngineSql.let;
-import static dev.waybill.plan.type.EngineSql.quote;
 
 import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.expr.Cast;
@@ -123,7 +122,7 @@ enum StringAggregate implements OrderedFunction, AggregatePrimitive {
         x ->
             choose(
                 "length(" + x + ") > " + call.type().length(),
-                Failure.sql(ErrorCode.STRING_TRUNCATED, quote(complaint)),
+                Failure.saying(ErrorCode.STRING_TRUNCATED, complaint),
                 x));
   }
 

@@ -36,7 +36,7 @@ public enum TableFunction {
                   EngineSql.choose(
                       "length(" + x + ") = 1",
                       x,
-                      Failure.sql(ErrorCode.INVALID_ARGUMENT, EngineSql.quote(ONE_CHARACTER))));
+                      Failure.saying(ErrorCode.INVALID_ARGUMENT, ONE_CHARACTER)));
       String parts =
           "string_split(" + TextTypes.padded(arguments.get(0), out) + ", " + separator + ")";
       return fields == 1

@@ -61,11 +61,6 @@ public final class Failure {
    * URL-encoded, so that no value in it looks like its end, and because the driver garbles and cuts
    * a message that has an emoji. A NUL becomes its symbol.
    */
-  public static String sql(ErrorCode code, String messageSql) {
-    return sql(code, OptionalInt.empty(), messageSql);
-  }
-
-  /** The same, perhaps {@link StatementException#numbered}. */
   public static String sql(ErrorCode code, OptionalInt number, String messageSql) {
     return "error('"
         + START
@@ -78,15 +73,22 @@ public final class Failure {
         + "')";
   }
 
+  /** The same, of a message that is known already. */
+  public static String saying(ErrorCode code, String message) {
+    return "error(" + EngineSql.quote(marked(code, message)) + ")";
+  }
+
+  private static String marked(ErrorCode code, String message) {
+    return START
+        + code.name()
+        + "]: "
+        + URLEncoder.encode(message.replace('\0', '␀'), StandardCharsets.UTF_8)
+        + END;
+  }
+
   /** What a Java engine function throws, to fail as {@link #sql} does. */
   public static StatementException inEngine(ErrorCode code, String message) {
-    return new StatementException(
-        code,
-        START
-            + code.name()
-            + "]: "
-            + URLEncoder.encode(message.replace('\0', '␀'), StandardCharsets.UTF_8)
-            + END);
+    return new StatementException(code, marked(code, message));
   }
 
   /**
@@ -94,19 +96,17 @@ public final class Failure {
    * holds its {@code error} function, so this is a conversion that fails and cites its text.
    */
   public static String constant(ErrorCode code, String message, SqlType type) {
-    return EngineSql.cast(
-        EngineSql.quote(" " + inEngine(code, message).getMessage()), type.engineType());
+    return EngineSql.cast(EngineSql.quote(" " + marked(code, message)), type.engineType());
   }
 
   public static String divisionByZero() {
-    return sql(ErrorCode.DIVIDE_BY_ZERO, EngineSql.quote(DIVISION));
+    return saying(ErrorCode.DIVIDE_BY_ZERO, DIVISION);
   }
 
   /** SQL that fails because a result does not fit its type. */
   public static String overflow(SqlType type) {
-    return sql(
-        ErrorCode.ARITHMETIC_OVERFLOW,
-        "'arithmetic overflow: the result does not fit " + type + "'");
+    return saying(
+        ErrorCode.ARITHMETIC_OVERFLOW, "arithmetic overflow: the result does not fit " + type);
   }
 
   public static StatementException tooDeep() {

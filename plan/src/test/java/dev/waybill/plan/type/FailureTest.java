@@ -7,6 +7,7 @@ import dev.waybill.plan.error.ErrorCode;
 import dev.waybill.plan.error.StatementException;
 import dev.waybill.plan.expr.TestEngine;
 import java.nio.file.Path;
+import java.util.OptionalInt;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,7 +36,13 @@ class FailureTest {
     assertThatThrownBy(
             () ->
                 TestEngine.query(
-                    "SELECT " + Failure.sql(ErrorCode.CONVERSION_FAILED, EngineSql.quote(message))))
+                    "SELECT "
+                        + Failure.sql(
+                            ErrorCode.CONVERSION_FAILED,
+                            OptionalInt.empty(),
+                            EngineSql.quote(message))))
+        .hasMessage(message);
+    assertThatThrownBy(() -> TestEngine.query("SELECT " + Failure.saying(ErrorCode.IO, message)))
         .hasMessage(message);
     assertThat(Failure.translate(Failure.inEngine(ErrorCode.IO, message).getMessage()))
         .hasMessage(message);
@@ -44,13 +51,16 @@ class FailureTest {
   @Test
   void aMessageMayHoldANul() {
     assertThatThrownBy(
-            () -> TestEngine.query("SELECT " + Failure.sql(ErrorCode.IO, EngineSql.quote("a\0b"))))
+            () ->
+                TestEngine.query(
+                    "SELECT "
+                        + Failure.sql(ErrorCode.IO, OptionalInt.empty(), EngineSql.quote("a\0b"))))
         .hasMessage("a␀b");
   }
 
   @Test
   void anErrorThatIsOnlyCitedIsNotTakenAsRaised() {
-    String unraised = Failure.sql(ErrorCode.NULL_VIOLATION, "'no'");
+    String unraised = Failure.saying(ErrorCode.NULL_VIOLATION, "no");
     assertFails(
         "SELECT COALESCE(i, " + unraised + ") // i FROM range(1) t(i)", ErrorCode.DIVIDE_BY_ZERO);
   }

@@ -4,8 +4,10 @@ import dev.waybill.catalog.Catalog;
 import dev.waybill.catalog.Contents;
 import dev.waybill.catalog.Name;
 import dev.waybill.catalog.Table;
+import dev.waybill.plan.expr.Case;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Expr;
+import dev.waybill.plan.expr.Literal;
 import dev.waybill.plan.function.AggregateCall;
 import dev.waybill.plan.function.WindowCall;
 import dev.waybill.plan.op.Aggregate;
@@ -109,6 +111,11 @@ public final class Estimator {
         columns.put(output.column(), input.column(same.get()));
       } else if (output.value().columns().isEmpty() && output.value().deterministic()) {
         columns.put(output.column(), ColumnProfile.counted(1, 1));
+      } else if (output.value() instanceof Case choice
+          && choice.results().stream().allMatch(Literal.class::isInstance)) {
+        columns.put(
+            output.column(),
+            ColumnProfile.counted(Set.copyOf(choice.results()).size(), input.rows()));
       } else if (output.value().deterministic()) {
         // A function has no more values than its arguments.
         double arguments = 1;

@@ -1,8 +1,6 @@
 package dev.waybill.planner.place;
 
 import dev.waybill.plan.expr.And;
-import dev.waybill.plan.expr.Arithmetic;
-import dev.waybill.plan.expr.Cast;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Columns;
 import dev.waybill.plan.expr.Expr;
@@ -15,8 +13,8 @@ import dev.waybill.plan.op.Operator;
 import dev.waybill.plan.op.Output;
 import dev.waybill.plan.op.Project;
 import dev.waybill.plan.op.Scan;
-import dev.waybill.plan.type.SqlType;
 import dev.waybill.planner.estimate.Estimator;
+import dev.waybill.planner.rewrite.Harmless;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -85,7 +83,8 @@ final class EagerAggregation {
       Column part = ids.copy(call.column());
       Optional<AggregateCall> merge = call.value().merge(part);
       if (merge.isEmpty()
-          || !arguments.stream().allMatch(a -> isSafe(a) && below.containsAll(a.columns()))) {
+          || !arguments.stream()
+              .allMatch(a -> Harmless.argument(a) && below.containsAll(a.columns()))) {
         return Optional.empty();
       }
       parts.add(new Output<>(part, call.value().withArguments(arguments)));
@@ -147,31 +146,5 @@ final class EagerAggregation {
             .reduce((a, b) -> new Join(Join.Kind.INNER, a, b, Literal.TRUE))
             .orElseThrow(),
         conditions);
-  }
-
-  /** Whether no value can make it fail, or make its sum overflow. */
-  private static boolean isSafe(Expr value) {
-    if (value instanceof Cast cast) {
-      return cast.lossless() && isSafe(cast.operand());
-    }
-    if (value instanceof Arithmetic arithmetic) {
-      boolean total =
-          switch (arithmetic.op()) {
-            case ADD, SUBTRACT, MULTIPLY -> true;
-            case DIVIDE -> arithmetic.right().position().orElse(0) != 0;
-            default -> false;
-          };
-      return total
-          && hasRoom(value.type())
-          && value.children().stream().allMatch(EagerAggregation::isSafe);
-    }
-    return (value instanceof Column || value instanceof Literal)
-        && value.type().kind() != SqlType.Kind.MONEY
-        && (value.type().kind() != SqlType.Kind.DECIMAL || hasRoom(value.type()));
-  }
-
-  /** A decimal that was not cut down to fit, and that ten billion rows can be added up in. */
-  private static boolean hasRoom(SqlType type) {
-    return type.kind() == SqlType.Kind.DECIMAL && type.precision() <= SqlType.MAX_PRECISION - 10;
   }
 }

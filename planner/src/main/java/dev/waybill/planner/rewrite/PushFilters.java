@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -52,15 +53,22 @@ final class PushFilters {
     return new PushFilters(below).push(root, List.of());
   }
 
-  /** Every condition given is deterministic. */
   private Operator push(Operator operator, List<Expr> conditions) {
+    return push(operator, conditions, Set.of());
+  }
+
+  /**
+   * @param conditions all deterministic
+   * @param matched columns on which a join further up drops the rows that are NULL
+   */
+  private Operator push(Operator operator, List<Expr> conditions, Set<Column> matched) {
     if (operator instanceof Filter filter) {
       List<Expr> moving = new ArrayList<>();
       List<Expr> staying = new ArrayList<>();
       Conjuncts.of(filter.condition())
           .forEach(term -> (term.deterministic() ? moving : staying).add(term));
       moving.addAll(conditions);
-      return Filter.of(push(filter.input(), moving.stream().distinct().toList()), staying);
+      return Filter.of(push(filter.input(), moving.stream().distinct().toList(), matched), staying);
     } else if (operator instanceof Project project) {
       Map<Column, Expr> definitions = project.definitions();
       boolean blocked = project.input() instanceof Aggregate || project.input() instanceof Window;
@@ -70,7 +78,12 @@ final class PushFilters {
           term ->
               blocked && computedUses(term, definitions) > 1
                   ? Optional.empty()
-                  : Substitution.through(definitions, term));
+                  : Substitution.through(definitions, term),
+          matched.stream()
+              .map(definitions::get)
+              .filter(Column.class::isInstance)
+              .map(Column.class::cast)
+              .collect(Collectors.toSet()));
     } else if (operator instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
       List<Expr> moving =
           below.of(
@@ -82,17 +95,18 @@ final class PushFilters {
           aggregate.mapInputs(input -> push(input, moving)),
           conditions.stream().filter(term -> !moving.contains(term)).toList());
     } else if (operator instanceof Window window) {
-      return pushSome(window, conditions, term -> dropsWholeGroups(term, window.partition()));
+      return pushSome(
+          window, conditions, term -> dropsWholeGroups(term, window.partition()), Set.of());
     } else if (operator instanceof Unnest unnest) {
       return pushSome(
           unnest,
           conditions,
-          term ->
-              Optional.of(term).filter(t -> Collections.disjoint(t.columns(), unnest.fields())));
+          term -> Optional.of(term).filter(t -> Collections.disjoint(t.columns(), unnest.fields())),
+          Set.of());
     } else if (operator instanceof UnionAll union) {
       return pushIntoBranches(union, conditions);
     } else if (operator instanceof Join join) {
-      return pushIntoJoin(join, conditions);
+      return pushIntoJoin(join, conditions, matched);
     }
     return Filter.of(operator.mapInputs(input -> push(input, List.of())), conditions);
   }
@@ -105,13 +119,16 @@ final class PushFilters {
   }
 
   private Operator pushSome(
-      Operator operator, List<Expr> conditions, Function<Expr, Optional<Expr>> restated) {
+      Operator operator,
+      List<Expr> conditions,
+      Function<Expr, Optional<Expr>> restated,
+      Set<Column> matched) {
     List<Expr> moving = new ArrayList<>();
     List<Expr> staying = new ArrayList<>();
     for (Expr term : conditions) {
       restated.apply(term).ifPresentOrElse(moving::add, () -> staying.add(term));
     }
-    return Filter.of(operator.mapInputs(input -> push(input, moving)), staying);
+    return Filter.of(operator.mapInputs(input -> push(input, moving, matched)), staying);
   }
 
   /** Under the default collation 'a' and 'A' are one group, which a condition must not split. */
@@ -149,8 +166,8 @@ final class PushFilters {
                 .toList());
   }
 
-  private Operator pushIntoJoin(Join written, List<Expr> conditions) {
-    Join join = withoutUselessPadding(written, conditions);
+  private Operator pushIntoJoin(Join written, List<Expr> conditions, Set<Column> matched) {
+    Join join = withoutUselessPadding(written, conditions, matched);
     Join.Kind kind = join.kind();
     Side left = new Side(join.left());
     Side right = new Side(join.right());
@@ -169,6 +186,9 @@ final class PushFilters {
             ? List.of(left, right)
             : kind == Join.Kind.FULL ? List.of() : List.of(left);
     conditions.forEach(term -> distribute(term, targets, kind == Join.Kind.INNER ? on : above));
+    Set<Column> keys = NullRejection.columns(And.of(on));
+    onTargets.forEach(side -> side.matched.addAll(keys));
+    targets.forEach(side -> side.matched.addAll(matched));
 
     return Filter.of(
         new Join(kind, left.filtered(), right.filtered(), And.of(on)).with(written.hint()), above);
@@ -186,12 +206,13 @@ final class PushFilters {
     sides.forEach(side -> side.conditions.addAll(And.split(Conjuncts.implied(term, side.columns))));
   }
 
-  /** Padding that the conditions above would drop need not be made. */
-  private static Join withoutUselessPadding(Join join, List<Expr> conditions) {
+  /** Padding that the conditions and joins above would drop need not be made. */
+  private static Join withoutUselessPadding(Join join, List<Expr> conditions, Set<Column> matched) {
     if (join.kind() != Join.Kind.LEFT && join.kind() != Join.Kind.FULL) {
       return join;
     }
-    Set<Column> notNull = NullRejection.columns(And.of(conditions));
+    Set<Column> notNull = new HashSet<>(matched);
+    notNull.addAll(NullRejection.columns(And.of(conditions)));
     boolean padLeft =
         join.kind() == Join.Kind.FULL && Collections.disjoint(notNull, join.left().columns());
     boolean padRight = Collections.disjoint(notNull, join.right().columns());
@@ -209,13 +230,15 @@ final class PushFilters {
     final Set<Column> columns;
     final Set<Expr> conditions = new LinkedHashSet<>();
 
+    final Set<Column> matched = new HashSet<>();
+
     Side(Operator rows) {
       this.rows = rows;
       this.columns = new HashSet<>(rows.columns());
     }
 
     Operator filtered() {
-      return push(rows, List.copyOf(conditions));
+      return push(rows, List.copyOf(conditions), matched);
     }
   }
 }

@@ -10,8 +10,11 @@ public final class Rewriter {
 
   public static Step rewrite(Step logical, Columns ids) {
     Step step = Steps.inlineUnshared(logical);
+    MergeTotals totals = new MergeTotals(ids);
     // A rewrite may reorder columns, and a shared step's readers know them by position.
-    step = Steps.mapRoots(step, root -> Project.keep(CommonFilters.push(root), root.columns()));
+    step =
+        Steps.mapRoots(
+            step, root -> Project.keep(CommonFilters.push(totals.apply(root)), root.columns()));
     step = PruneColumns.apply(ShareAggregates.apply(step));
     return Steps.mapRoots(step, new SplitDistinctAggregates(ids)::apply);
   }

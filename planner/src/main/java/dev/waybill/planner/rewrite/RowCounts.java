@@ -28,6 +28,13 @@ final class RowCounts {
         || (operator instanceof Values values && values.rows().size() == 1);
   }
 
+  /** Whether it is an aggregate of no keys, or only computes from one. */
+  static boolean isTotal(Operator operator) {
+    return operator instanceof Project project
+        ? isTotal(project.input())
+        : operator instanceof Aggregate aggregate && aggregate.keys().isEmpty();
+  }
+
   static boolean atMostOne(Operator operator) {
     if (operator instanceof Project || operator instanceof Filter || operator instanceof Window) {
       return atMostOne(operator.inputs().get(0));
