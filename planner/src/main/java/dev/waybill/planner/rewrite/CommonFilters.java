@@ -1,8 +1,6 @@
 package dev.waybill.planner.rewrite;
 
 import dev.waybill.plan.expr.And;
-import dev.waybill.plan.expr.Arithmetic;
-import dev.waybill.plan.expr.Cast;
 import dev.waybill.plan.expr.Column;
 import dev.waybill.plan.expr.Expr;
 import dev.waybill.plan.expr.Or;
@@ -48,7 +46,8 @@ final class CommonFilters {
     readers.stream()
         .filter(
             reader ->
-                ShareAggregates.canShare(reader.aggregate) && !needsGuarding(reader.aggregate))
+                ShareAggregates.canShare(reader.aggregate)
+                    && !Harmless.needsGuarding(reader.aggregate))
         .forEach(
             reader ->
                 alike
@@ -69,33 +68,8 @@ final class CommonFilters {
   }
 
   /**
-   * Whether a reader's conditions may be what keeps it from a zero divisor, or from text that does
-   * not convert.
-   */
-  private static boolean needsGuarding(Aggregate aggregate) {
-    return aggregate.preOrder().stream()
-        .flatMap(op -> op.expressions().stream())
-        .anyMatch(CommonFilters::needsGuarding);
-  }
-
-  private static boolean needsGuarding(Expr expr) {
-
-    boolean divides =
-        expr instanceof Arithmetic arithmetic
-            && (arithmetic.op() == Arithmetic.Op.DIVIDE || arithmetic.op() == Arithmetic.Op.MODULO)
-            && !arithmetic.right().columns().isEmpty();
-    boolean parses =
-        expr instanceof Cast cast
-            && cast.mode() == Cast.Mode.STRICT
-            && !cast.columns().isEmpty()
-            && cast.operand().type().isString()
-            && !cast.type().isString();
-    return divides || parses || expr.children().stream().anyMatch(CommonFilters::needsGuarding);
-  }
-
-  /**
-   * * Either some reader needs every group anyway, or all test the same keys. Conditions on
-   * different keys are likely to be on different tables, and their OR would then narrow neither.
+   * Either some reader needs every group anyway, or all test the same keys. Conditions on different
+   * keys are likely to be on different tables, and their OR would then narrow neither.
    */
   private static boolean gains(List<Reader> group) {
     Aggregate first = group.get(0).aggregate;

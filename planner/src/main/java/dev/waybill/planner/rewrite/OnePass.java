@@ -76,16 +76,17 @@ final class OnePass {
 
   private Aggregate aggregate() {
     List<Expr> conditions = totals.stream().map(this::condition).distinct().toList();
-    List<Expr> where = new ArrayList<>(first.fixed());
-    where.addAll(common);
+    List<Expr> where = new ArrayList<>(common);
+    if (!conditions.contains(Literal.TRUE)) {
+      where.add(Or.of(conditions));
+    }
+    // These come last, since the others may be what keeps them from failing.
+    where.addAll(first.fixed());
     if (conditions.size() == 1) {
       return new Aggregate(
           Filter.of(first.rows(), where),
           List.of(),
           totals.stream().flatMap(total -> total.calls().stream()).toList());
-    }
-    if (!conditions.contains(Literal.TRUE)) {
-      where.add(Or.of(conditions));
     }
     List<Output<Expr>> keys = new ArrayList<>();
     for (Expr condition : conditions) {
@@ -123,7 +124,10 @@ final class OnePass {
           Column part = parts.computeIfAbsent(call, unused -> ids.copy(column));
           own = call.merge(part).orElseThrow().withArguments(List.of(where(total, part)));
         }
-        Column result = values.isEmpty() ? column : ids.create(column.name(), own.type());
+        Column result =
+            values.isEmpty()
+                ? column
+                : ids.create(call.distinct() ? "value" : column.name(), own.type());
         chosen.add(new Output<>(result, own));
         last.add(
             new Output<>(

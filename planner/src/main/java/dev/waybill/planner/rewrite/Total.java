@@ -50,7 +50,7 @@ record Total(
     Operator rows = aggregate.input();
     List<Expr> fixed = new ArrayList<>();
     for (; rows instanceof Filter filter; rows = filter.input()) {
-      fixed.addAll(Conjuncts.of(filter.condition()));
+      fixed.addAll(0, Conjuncts.of(filter.condition()));
     }
     List<Expr> own =
         canReadMore(aggregate) ? fixed.stream().filter(Total::testsConstants).toList() : List.of();
@@ -73,6 +73,7 @@ record Total(
   /** Others' rows must not make it fail, nor keep it from opening only one distribution. */
   private static boolean canReadMore(Aggregate aggregate) {
     return aggregate.expressions().stream().allMatch(Harmless::argument)
+        && !Harmless.needsGuarding(aggregate)
         && PushFilters.apply(aggregate).preOrder().stream().allMatch(op -> Pinned.of(op).isEmpty());
   }
 
