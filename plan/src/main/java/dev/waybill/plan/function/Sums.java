@@ -42,8 +42,12 @@ enum Sums implements AggregatePrimitive {
   @Override
   public String sql(AggregateCall call, Rows rows, ExprWriter out) {
     String sum = rows.apply("sum", out.compact(unwidened(call.arguments().get(0))));
-    return call.range(out).isPresent()
-        ? EngineSql.cast(sum, call.type().engineType())
+    if (call.range(out).isPresent()) {
+      return EngineSql.cast(sum, call.type().engineType());
+    }
+    // The engine's sum may pass 38 digits, but its addition may not.
+    return call.type().kind() == SqlType.Kind.DECIMAL
+        ? "(" + sum + " + 0)"
         : Checked.number(call.type(), sum);
   }
 

@@ -12,9 +12,11 @@ import dev.waybill.plan.op.Receive;
 import dev.waybill.plan.op.Step;
 import dev.waybill.plan.op.UnionAll;
 import dev.waybill.sql.tree.Span;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +29,9 @@ import java.util.stream.Stream;
  * computed once.
  */
 final class Subtotals {
+  /** Rows that are computed once, and the aggregate that gives a set's groups from them. */
+  private record Level(BitSet set, Aggregate source, Step shared) {}
+
   private final Binding binding;
   private final Span span;
 
@@ -52,14 +57,23 @@ final class Subtotals {
             .flatMap(Collection::stream)
             .toList();
     Optional<Aggregate> merging = merging(finest);
-    Aggregate source = merging.orElse(finest);
-    Step shared =
-        binding.subqueries.share(Project.keep(source.input(), List.copyOf(source.reads())));
+    BitSet all = new BitSet();
+    all.set(0, keys.size());
+    Deque<Level> levels = new ArrayDeque<>(List.of(level(all, merging.orElse(finest))));
     List<Operator> branches = new ArrayList<>();
-    for (BitSet set : sets) {
-      binding.budget.spend(columns.size() + shared.columns().size(), span);
-      boolean grouped = merging.isPresent() && set.cardinality() == keys.size();
-      branches.add(branch(source, shared, set, grouped, absences.keySet()));
+    for (int i = 0; i < sets.size(); i++) {
+      BitSet set = sets.get(i);
+      while (!within(set, levels.getFirst().set)) {
+        levels.removeFirst();
+      }
+      Level from = levels.getFirst();
+      binding.budget.spend(columns.size() + from.shared.columns().size(), span);
+      if (merging.isPresent() && !set.equals(from.set) && servesNext(sets, i)) {
+        from = level(set, merging(regroup(from, set)).orElseThrow());
+        levels.addFirst(from);
+      }
+      boolean grouped = merging.isPresent() && set.equals(from.set);
+      branches.add(branch(regroup(from, set), set, grouped, keys, absences.keySet()));
     }
     return new UnionAll(branches, branches.stream().map(Operator::columns).toList(), columns);
   }
@@ -83,15 +97,30 @@ final class Subtotals {
         new Aggregate(new Aggregate(finest.input(), finest.keys(), parts), finest.keys(), merges));
   }
 
-  /**
-   * @param grouped whether the shared rows are this set's already
-   */
-  private Operator branch(
-      Aggregate source, Step shared, BitSet set, boolean grouped, Set<Groups.Absence> absences) {
-    Receive rows = new Receive(shared, binding.ids.copies(shared.columns()));
+  private Level level(BitSet set, Aggregate source) {
+    return new Level(
+        set,
+        source,
+        binding.subqueries.share(Project.keep(source.input(), List.copyOf(source.reads()))));
+  }
+
+  private static boolean within(BitSet some, BitSet all) {
+    return some.stream().allMatch(all::get);
+  }
+
+  /** Keeping a set's groups pays if the next two can be merged from them, as in a ROLLUP. */
+  private static boolean servesNext(List<BitSet> sets, int index) {
+    return index + 2 < sets.size()
+        && sets.subList(index + 1, index + 3).stream()
+            .allMatch(next -> within(next, sets.get(index)));
+  }
+
+  /** A level's aggregate, on only a set's keys and under columns of its own. */
+  private Aggregate regroup(Level level, BitSet set) {
+    Aggregate source = level.source;
+    Receive rows = new Receive(level.shared, binding.ids.copies(level.shared.columns()));
     Function<Column, Column> received =
         Projection.renaming(List.copyOf(source.reads()), rows.columns());
-    List<Column> keys = source.keys().stream().map(received).toList();
     List<Output<AggregateCall>> calls = new ArrayList<>();
     for (Output<AggregateCall> call : source.calls()) {
       List<Expr> arguments =
@@ -99,16 +128,33 @@ final class Subtotals {
       calls.add(
           new Output<>(binding.ids.copy(call.column()), call.value().withArguments(arguments)));
     }
-    Projection padded =
-        new Projection(
-            grouped ? rows : new Aggregate(rows, set.stream().mapToObj(keys::get).toList(), calls),
-            binding.ids);
+    return new Aggregate(
+        rows, set.stream().mapToObj(k -> key(source, level.set, k)).map(received).toList(), calls);
+  }
+
+  /** A key by its place among all, from an aggregate that has only a set of them. */
+  private static Column key(Aggregate aggregate, BitSet set, int place) {
+    return aggregate.keys().get(set.get(0, place).cardinality());
+  }
+
+  /**
+   * @param grouped whether the aggregate's input has this set's groups already
+   */
+  private Operator branch(
+      Aggregate aggregate,
+      BitSet set,
+      boolean grouped,
+      List<Column> keys,
+      Set<Groups.Absence> absences) {
+    Projection padded = new Projection(grouped ? aggregate.input() : aggregate, binding.ids);
     for (int k = 0; k < keys.size(); k++) {
       Column key = keys.get(k);
-      padded.separate(set.get(k) ? key : Literal.nullOf(key.type()), key.name());
+      padded.separate(set.get(k) ? key(aggregate, set, k) : Literal.nullOf(key.type()), key.name());
     }
-    calls.forEach(
-        call -> padded.separate(grouped ? call.value().arguments().get(0) : call.column(), ""));
+    aggregate
+        .calls()
+        .forEach(
+            call -> padded.separate(grouped ? call.value().arguments().get(0) : call.column(), ""));
     absences.forEach(absence -> padded.separate(absence.in(set), "grouping"));
     return padded.alone();
   }
