@@ -167,6 +167,8 @@ flow("the schema shows distributions, sizes and skew", async (page) => {
 flow("the editor colours T-SQL, and completes tables and an alias's columns", async (page) => {
   await page.keyboard.type("SELECT 'it''s' FROM ord");
   await sees(page, ".CodeMirror-hint-active", "orders");
+  // The list catches up with the last letter in the next frame, and puts off an Enter until then.
+  await page.evaluate(() => new Promise(requestAnimationFrame));
   await press(page, "Enter");
   await page.keyboard.type(" o WHERE o.");
   await sees(page, ".CodeMirror-hint", "total");
