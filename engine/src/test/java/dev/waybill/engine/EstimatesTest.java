@@ -96,6 +96,8 @@ class EstimatesTest {
   void aCaseOfConstantsHasAValueForEach() {
     assertClose(
         "SELECT COUNT(*) AS n FROM sales GROUP BY CASE WHEN id < 100 THEN 'a' WHEN id < 500 THEN 'b' ELSE 'c' END");
+    assertClose(
+        "SELECT COUNT(*) AS n FROM sales GROUP BY IIF(id < 100, 1, 0), IIF(id < 200, 1, 0), IIF(id < 300, 1, 0), IIF(id < 400, 1, 0)");
   }
 
   @Test

@@ -105,6 +105,7 @@ public final class Estimator {
 
   private static Profile project(Project project, Profile input) {
     Map<Column, ColumnProfile> columns = new HashMap<>();
+    Map<Set<Column>, Map<Column, Integer>> choices = new HashMap<>();
     for (Output<Expr> output : project.outputs()) {
       Optional<Column> same = Selectivity.column(output.value());
       if (same.isPresent()) {
@@ -113,9 +114,9 @@ public final class Estimator {
         columns.put(output.column(), ColumnProfile.counted(1, 1));
       } else if (output.value() instanceof Case choice
           && choice.results().stream().allMatch(Literal.class::isInstance)) {
-        columns.put(
-            output.column(),
-            ColumnProfile.counted(Set.copyOf(choice.results()).size(), input.rows()));
+        choices
+            .computeIfAbsent(choice.columns(), unused -> new HashMap<>())
+            .put(output.column(), Set.copyOf(choice.results()).size());
       } else if (output.value().deterministic()) {
         // A function has no more values than its arguments.
         double arguments = 1;
@@ -124,6 +125,14 @@ public final class Estimator {
         }
         columns.put(output.column(), ColumnProfile.guessed(input.rows()).within(arguments));
       }
+    }
+    // CASEs on the same columns cut them into pieces together, so their cuts add up.
+    for (Map<Column, Integer> alike : choices.values()) {
+      Object together = new Object();
+      int pieces = 1 + alike.values().stream().mapToInt(values -> values - 1).sum();
+      alike.forEach(
+          (column, values) ->
+              columns.put(column, ColumnProfile.counted(values, pieces).in(together)));
     }
     return new Profile(input.rows(), columns, List.of(input), List.of());
   }
