@@ -43,7 +43,7 @@ import org.junit.jupiter.api.TestFactory;
  * -Dwaybill.seeds=FIRST:COUNT} runs other seeds, or more.
  */
 class RandomQueryTest {
-  private static final int QUERIES_A_SEED = 37;
+  private static final int QUERIES_A_SEED = 40;
   private static final int TOTALS_A_SEED = 4;
 
   /** A seed may make no table large enough to narrow, but so many together do. */

@@ -30,14 +30,18 @@ final class SplitDistinctAggregates {
     return rewritten instanceof Aggregate aggregate ? split(aggregate) : rewritten;
   }
 
+  /** What the DISTINCT ones among some calls are taken of. */
+  static List<Expr> arguments(List<Output<AggregateCall>> calls) {
+    return calls.stream()
+        .map(Output::value)
+        .filter(AggregateCall::distinct)
+        .flatMap(call -> call.arguments().stream())
+        .distinct()
+        .toList();
+  }
+
   private Operator split(Aggregate aggregate) {
-    List<Expr> arguments =
-        aggregate.calls().stream()
-            .map(Output::value)
-            .filter(AggregateCall::distinct)
-            .flatMap(call -> call.arguments().stream())
-            .distinct()
-            .toList();
+    List<Expr> arguments = arguments(aggregate.calls());
     if (arguments.size() != 1 || !arguments.get(0).deterministic()) {
       return aggregate;
     }

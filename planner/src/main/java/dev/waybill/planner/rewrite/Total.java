@@ -85,12 +85,7 @@ record Total(
 
   /** The arguments of its DISTINCT calls. */
   List<Expr> distinct() {
-    return calls.stream()
-        .map(Output::value)
-        .filter(AggregateCall::distinct)
-        .flatMap(call -> call.arguments().stream())
-        .distinct()
-        .toList();
+    return SplitDistinctAggregates.arguments(calls);
   }
 
   /** What totals of the same rows have in common, if one pass can serve them. */
